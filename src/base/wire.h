@@ -1,0 +1,186 @@
+/* The wire format: Yoke's own shared state, called the area. docs/wire-format.md explains the protocols.
+ *
+ * Every field is a little-endian 32-bit word or an array of bytes that is copied word by word. Places are byte
+ * offsets from the start of the area. Each YOKE_LINE starts a run of cache lines with a single writer. */
+#ifndef YOKE_BASE_WIRE_H
+#define YOKE_BASE_WIRE_H
+
+#include <yoke/core.h>
+#include <yoke/event.h>
+#include <yoke/name.h>
+#include <yoke/region.h>
+
+#define YOKE_WIRE_MAGIC 0x656B6F59u /* "Yoke" */
+#define YOKE_WIRE_VERSION 1u
+#define YOKE_WIRE_LINE 128u /* the longest cache line that region 0, and so the area, may have */
+#define YOKE_WIRE_MEMBERS_MAX 128u
+#define YOKE_WIRE_INDEXES 65536u /* queues, and other objects, that handles can tell apart */
+
+#define YOKE_LINE _Alignas(YOKE_WIRE_LINE)
+#define YOKE_WIRE_SIZE(type, bytes) _Static_assert(sizeof(type) == (bytes), #type " is part of the wire format")
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the wire format is little-endian");
+
+typedef volatile uint32_t yoke_word;
+
+/* A handle is kind:4, generation:12, index:16. Queues have indexes of their own; other kinds share theirs. */
+enum yoke_kind {
+    YOKE_KIND_VALUE, /* only a name space: the name table */
+    YOKE_KIND_QUEUE,
+    YOKE_KIND_POOL,
+    YOKE_KIND_GATE,
+    YOKE_KIND_HEAP,
+    YOKE_KIND_LIST,
+    YOKE_KIND_STREAM,
+    YOKE_KIND_FRAME_POOL,
+    YOKE_KIND_FRAME_QUEUE,
+    YOKE_KINDS = 16
+};
+
+static inline uint32_t yoke_handle_kind(yoke_handle handle)
+{
+    return handle >> 28;
+}
+
+static inline uint32_t yoke_handle_index(yoke_handle handle)
+{
+    return handle & (YOKE_WIRE_INDEXES - 1);
+}
+
+/* How one member asks to be woken. See base/wait.h. */
+struct yoke_wire_signal {
+    YOKE_LINE yoke_word fenced; /* by the waiter: notifiers must fence, then look at `wanted` */
+    YOKE_LINE yoke_word wanted; /* a hint: set by the waiter, cleared by whoever then rings */
+};
+YOKE_WIRE_SIZE(struct yoke_wire_signal, 256);
+
+/* Where everything is. A member copies it at attach and checks the copy against the checksum. */
+struct yoke_wire_layout {
+    uint32_t magic;
+    uint32_t version;
+    uint32_t checksum; /* makes the words of the layout and of all region entries sum to zero */
+    uint32_t size;     /* of the area */
+    uint32_t cached;
+    uint32_t cores;   /* members 0 to cores - 1 are each core's first; member `cores` is the supervisor */
+    uint32_t members; /* the rest go to further processes */
+    uint32_t regions;
+    uint32_t region_shift; /* a portable pointer is region << region_shift | offset */
+    uint32_t queues;
+    uint32_t objects;
+    uint32_t lanes;      /* per member */
+    uint32_t lane_slots; /* a power of two */
+    uint32_t lane_bytes;
+    uint32_t queue_bytes;
+    uint32_t member_table; /* struct yoke_wire_member [members] */
+    uint32_t event_table;  /* struct yoke_wire_events [sending member][listening member] */
+    uint32_t queue_table;  /* queue_bytes each [queues] */
+    uint32_t outlet_table; /* struct yoke_wire_outlet [member][queues] */
+    uint32_t lane_table;   /* lane_bytes each [member][lanes] */
+    uint32_t object_table; /* struct yoke_wire_object [objects] */
+    uint32_t core_table;   /* struct yoke_wire_core [cores] */
+};
+YOKE_WIRE_SIZE(struct yoke_wire_layout, 88);
+
+#define YOKE_WIRE_REGION_CACHED 1u
+#define YOKE_WIRE_REGION_HEAP 2u
+
+struct yoke_wire_region {
+    uint32_t offset; /* in the system's memory */
+    uint32_t size;
+    uint32_t line;
+    uint32_t flags;
+    uint32_t owner;
+    uint32_t cores[2]; /* who sees it, a bit per core */
+    uint32_t reserved;
+    char name[32];
+};
+YOKE_WIRE_SIZE(struct yoke_wire_region, 64);
+
+/* The start of the area. The supervisor writes all of it. */
+struct yoke_wire_header {
+    YOKE_LINE struct yoke_wire_layout layout;
+    struct yoke_wire_region regions[YOKE_REGIONS_MAX];
+    YOKE_LINE yoke_word members_used;   /* no member has had this number or a higher one */
+    YOKE_LINE yoke_word names_added;    /* counts new names, for those who wait for one */
+    yoke_word heaps[YOKE_REGIONS_MAX]; /* the handle of each region's heap */
+};
+YOKE_WIRE_SIZE(struct yoke_wire_header, 1408);
+
+#define YOKE_WIRE_CONSOLE_BYTES 8192u
+
+struct yoke_wire_core {
+    char name[YOKE_CORE_NAME_MAX + 1];
+    uint32_t console; /* firmware only, else 0: YOKE_WIRE_CONSOLE_BYTES for its arguments, output and exit */
+};
+YOKE_WIRE_SIZE(struct yoke_wire_core, 36);
+
+enum yoke_operation {
+    YOKE_ASK_CREATE,  /* kind, name, data: parameters; gives a handle, opened. For a value: data is the value */
+    YOKE_ASK_OPEN,    /* kind, and a name or else the handle; gives the handle, or for a value its size and data */
+    YOKE_ASK_CLOSE,   /* kind, and the handle; for a value, the name */
+    YOKE_ASK_COMMAND, /* kind, handle, data: whatever that kind defines */
+    YOKE_ASK_RELEASE, /* release all that this member holds */
+};
+
+/* A member asks by filling this in and then changing `sequence`. */
+struct yoke_wire_request {
+    yoke_word sequence;
+    yoke_word operation;
+    yoke_word kind;
+    yoke_word handle;
+    yoke_word size; /* of data */
+    yoke_word name[(YOKE_NAME_MAX + 1) / 4];
+    yoke_word data[YOKE_VALUE_MAX / 4];
+};
+
+/* The supervisor answers by filling this in and then copying the request's `sequence`. */
+struct yoke_wire_answer {
+    yoke_word sequence;
+    yoke_word result; /* a count or a yoke_error */
+    yoke_word handle;
+    yoke_word data[YOKE_VALUE_MAX / 4];
+};
+
+/* A doorbell between Linux processes. Only port/linux uses it, with atomics. */
+struct yoke_wire_bell {
+    uint32_t rings;    /* a futex */
+    uint32_t sleepers; /* threads in that futex */
+    uint32_t polled;   /* channels that the member's descriptor waits for */
+};
+
+struct yoke_wire_member {
+    /* Written by the supervisor. */
+    YOKE_LINE yoke_word core;
+    yoke_word generation; /* odd while a process or firmware image has this number */
+    yoke_word firmware;
+    struct yoke_wire_answer answer;
+    /* Written by the member. */
+    YOKE_LINE struct yoke_wire_request request;
+    yoke_word strays;                            /* counts puts that raced with their queue's deletion */
+    YOKE_LINE yoke_word listens[YOKE_CORES_MAX]; /* by sending core, a bit per event */
+    struct yoke_wire_signal general;             /* answers, names, gates, blocks, room for an event */
+    struct yoke_wire_signal events;
+    YOKE_LINE struct yoke_wire_bell bell;
+};
+YOKE_WIRE_SIZE(struct yoke_wire_member, 1792);
+
+/* The events from one member to another. */
+struct yoke_wire_events {
+    YOKE_LINE struct {
+        yoke_word count; /* odd while the payload is being written */
+        yoke_word payload;
+    } sent[YOKE_EVENTS];
+    YOKE_LINE yoke_word taken[YOKE_EVENTS]; /* the count whose payload the listener has */
+};
+YOKE_WIRE_SIZE(struct yoke_wire_events, 384);
+
+/* The supervisor's entry for an object that is not a queue. */
+struct yoke_wire_object {
+    yoke_word handle; /* 0 while the index is unused */
+    yoke_word state;  /* where its state is; each kind has its own layout */
+    yoke_word size;   /* of the state */
+    yoke_word reserved;
+};
+YOKE_WIRE_SIZE(struct yoke_wire_object, 16);
+
+#endif

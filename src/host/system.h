@@ -1,0 +1,66 @@
+/* A system, as its file describes it, with every default filled in. */
+#ifndef YOKE_HOST_SYSTEM_H
+#define YOKE_HOST_SYSTEM_H
+
+#include <yoke/core.h>
+#include <yoke/region.h>
+
+#include "host/problem.h"
+
+enum target { TARGET_NATIVE, TARGET_RV32, TARGET_M33 };
+
+struct system_core {
+    char name[YOKE_CORE_NAME_MAX + 1];
+    enum target target;
+    char *program;    /* an absolute path, or NULL */
+    char **arguments; /* ends with NULL; without the program's name */
+    int cpu;          /* or -1 */
+    bool restart;     /* on failure */
+    int program_line; /* in the file, for messages */
+};
+
+struct system_region {
+    char name[32];
+    uint32_t size;
+    uint32_t line;  /* a power of two from 32 to 4096; for region 0 at most YOKE_WIRE_LINE */
+    uint64_t cores; /* who sees it, a bit per core */
+    int owner;
+    bool cached;
+    bool heap;
+};
+
+/* 0 stands for the default, which host/layout.c derives from the rest of the file. */
+struct system_limits {
+    uint32_t members; /* attached at once; from the number of cores to YOKE_WIRE_MEMBERS_MAX - 1 */
+    uint32_t queues;  /* up to 65528 */
+    uint32_t names;
+    uint32_t objects; /* pools' block sizes and all else that is not a queue; up to 65536 */
+    uint32_t lanes;   /* queues that one member sends to at full speed; up to 512 */
+    uint32_t state;   /* bytes of area for the objects' state */
+};
+
+struct system {
+    char *path; /* the file's real path, or NULL for a system made up in memory */
+    char *name;
+    int core_count;
+    struct system_core cores[YOKE_CORES_MAX];
+    int region_count;
+    struct system_region regions[YOKE_REGIONS_MAX];
+    struct system_limits limits;
+};
+
+/* Reads and validates a system file, including that its memory fits every target. Programs need not exist yet.
+ * NULL on failure. */
+struct system *system_read(const char *path, struct problem *problem);
+
+/* A system with all defaults and one core, HOST if native and else CORE, that runs this program. */
+struct system *system_for_program(const char *program, enum target target, char *const *arguments);
+
+void system_free(struct system *system);
+
+/* A core's id, or -1. */
+int system_find_core(const struct system *system, const char *name);
+
+const char *target_name(enum target target);
+
+#endif

@@ -1,0 +1,63 @@
+/* The rest of port.h for firmware: four more functions to define, and settings for the compiler's command line. */
+#ifndef YOKE_PORT_FIRMWARE_H
+#define YOKE_PORT_FIRMWARE_H
+
+/* Keeps out every other task and interrupt of this core that may call Yoke. Nests. */
+yoke_port_key yoke_port_lock(void);
+void yoke_port_unlock(yoke_port_key key);
+
+/* Define YOKE_PORT_COHERENT if this core has no data cache in front of shared memory, and omit these two. */
+#ifdef YOKE_PORT_COHERENT
+#define yoke_port_write_back(address, size) ((void)(address), (void)(size))
+#define yoke_port_invalidate(address, size) ((void)(address), (void)(size))
+#else
+/* Writes the dirty lines that the bytes touch to memory, and waits until they are there. */
+void yoke_port_write_back(const volatile void *address, size_t size);
+/* Drops the lines that the bytes touch, so that the next load reads memory. */
+void yoke_port_invalidate(const volatile void *address, size_t size);
+#endif
+
+/* Sizes of the private tables, each a power of two. */
+#ifndef YOKE_PORT_QUEUES
+#define YOKE_PORT_QUEUES 16u /* queues that this core reads; a hard limit */
+#endif
+#ifndef YOKE_PORT_ROUTES
+#define YOKE_PORT_ROUTES 8u /* queues that it sends to; more only cost time */
+#endif
+#ifndef YOKE_PORT_SHELVES
+#define YOKE_PORT_SHELVES 4u /* block sizes of pools that it uses; more only cost time */
+#endif
+#ifndef YOKE_PORT_OBJECTS
+#define YOKE_PORT_OBJECTS 8u /* open objects of each other kind; a hard limit */
+#endif
+
+/* Looks at shared state before a wait sleeps, at most. */
+#ifndef YOKE_PORT_SPINS
+#define YOKE_PORT_SPINS 256u
+#endif
+
+/* The barrier: earlier loads and stores are complete, for every core, before later ones begin. */
+#ifndef yoke_port_fence
+#define yoke_port_fence() __atomic_thread_fence(__ATOMIC_SEQ_CST)
+#endif
+
+/* What follows needs no porting. It is the firmware form of what port/linux/inline.h explains. */
+#define YOKE_PORT_HAS_HEAVY_FENCE 0
+#define YOKE_PORT_FAST_PATHS 0
+#define YOKE_THREAD_LOCAL
+#define YOKE_HOT static
+#define yoke_port_light_fence() yoke_port_fence()
+#define yoke_port_heavy_fence() yoke_port_fence()
+#define yoke_port_relax() ((void)0)
+#define yoke_port_prefetch(address) ((void)(address))
+#define yoke_port_yield(yielding, deadline) ((void)(yielding), YOKE_YIELD_STOP)
+#define yoke_port_serving_elsewhere() false
+#define yoke_port_begin_setup() ((void)0)
+#define yoke_port_end_setup() ((void)0)
+#define yoke_port_forget(table, size) __builtin_memset(table, 0, size)
+
+typedef uint8_t yoke_lock;
+#define yoke_lock_enter(lock, level) ((void)(lock), yoke_port_lock())
+#define yoke_lock_leave(lock, level, key) ((void)(lock), yoke_port_unlock(key))
+
+#endif

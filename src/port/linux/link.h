@@ -1,0 +1,28 @@
+/* A Linux member's link to its supervisor: what attaching obtains before any shared memory is touched. */
+#ifndef YOKE_PORT_LINUX_LINK_H
+#define YOKE_PORT_LINUX_LINK_H
+
+#include "base/wire.h"
+
+struct yoke_link {
+    int socket;      /* idle while attached; end of file tells either side that the other is gone */
+    int memory;      /* the area, then the regions */
+    uint32_t member; /* this member's number */
+    uint32_t members;
+    /* By member: an eventfd, or for firmware a stream socket to its doorbell. All are non-blocking. */
+    int doorbells[YOKE_WIRE_MEMBERS_MAX];
+};
+
+/* Finds or starts the supervisor and joins a core. Descriptors are close-on-exec. Returns 0, or a yoke_error
+ * after printing the cause. */
+int yoke_link_open(struct yoke_link *link);
+
+/* Closes the descriptors. With `leave` it first has the supervisor release what this member holds, and waits
+ * for that; without, as in the child of a fork, it is async-signal-safe and the membership goes on. */
+void yoke_link_close(struct yoke_link *link, bool leave);
+
+/* Makes the next yoke_attach() use this link, which stays the caller's, instead of opening one. It is how the
+ * supervisor becomes a member of its own system; its `socket` is -1. */
+void yoke_link_adopt(const struct yoke_link *link);
+
+#endif
