@@ -1,0 +1,44 @@
+# What all code in the tree is compiled with, and how sources are found.
+
+# Assertions stay on in the default build.
+set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g")
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+set(YOKE_WARNINGS -Wall -Wextra -Wconversion)
+if(YOKE_WERROR)
+    list(APPEND YOKE_WARNINGS -Werror)
+endif()
+set(YOKE_INCLUDES "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
+set(YOKE_SANITIZERS -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+
+# Gives a CMake target that runs on Linux the tree's settings. VARIANT is native or asan.
+function(yoke_configure name variant)
+    target_include_directories(${name} PRIVATE ${YOKE_INCLUDES})
+    target_compile_definitions(${name} PRIVATE _GNU_SOURCE)
+    target_compile_options(${name} PRIVATE ${YOKE_WARNINGS} -pthread)
+    target_link_options(${name} PUBLIC -pthread)
+    if(variant STREQUAL "asan")
+        target_compile_options(${name} PRIVATE ${YOKE_SANITIZERS} -O1)
+        target_link_options(${name} PUBLIC ${YOKE_SANITIZERS})
+    endif()
+endfunction()
+
+# The files that match the patterns, in subfolders too. A build notices new ones.
+function(yoke_glob result)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
+    set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
+# Adds each folder that matches the pattern and has a CMakeLists.txt.
+function(yoke_add_folders pattern)
+    file(GLOB lists CONFIGURE_DEPENDS "${pattern}/CMakeLists.txt")
+    foreach(list IN LISTS lists)
+        cmake_path(GET list PARENT_PATH folder)
+        add_subdirectory("${folder}")
+    endforeach()
+endfunction()

@@ -1,0 +1,58 @@
+#include "cli/cli.h"
+
+#include <libgen.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *file_option;
+
+int cli_fail(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fflush(stdout);
+    fputs("yoke: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    return CLI_FAILURE;
+}
+
+static error_t parse_file_option(int key, char *value, struct argp_state *state)
+{
+    (void)state;
+    if (key != 'f')
+        return ARGP_ERR_UNKNOWN;
+    file_option = value;
+    return 0;
+}
+
+static const struct argp_option file_options[] = {
+    {"file", 'f', "FILE", 0, "The system file (default: $YOKE_SYSTEM, else ./yoke.yaml)", 0},
+    {0},
+};
+static const struct argp file_parser = {.options = file_options, .parser = parse_file_option};
+const struct argp_child cli_file_option[] = {{.argp = &file_parser}, {0}};
+
+const char *cli_system_path(const char *file)
+{
+    if (file)
+        return file;
+    if (file_option)
+        return file_option;
+    const char *variable = getenv("YOKE_SYSTEM");
+    return variable && *variable ? variable : "yoke.yaml";
+}
+
+const char *cli_prefix(void)
+{
+    static const char *prefix;
+    if (!prefix) {
+        char *program = realpath("/proc/self/exe", NULL);
+        if (!program)
+            exit(cli_fail("cannot find its own install through /proc/self/exe: %s", strerror(errno)));
+        prefix = dirname(dirname(program));
+    }
+    return prefix;
+}

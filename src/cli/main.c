@@ -1,0 +1,66 @@
+/* The `yoke` program: picks the command. */
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/cli.h"
+#include "host/spelling.h"
+
+static const struct command {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} commands[] = {
+    // {"cc", command_cc, "Compile and link a core's program"},
+    // {"check", command_check, "Validate the system file and its programs"},
+
+    {0},
+};
+
+static void print_usage(FILE *stream)
+{
+    fputs("Usage: yoke COMMAND [ARGS]\n"
+          "Runs one application across cores that share memory.\n\n",
+          stream);
+    for (const struct command *command = commands; command->name; command++)
+        fprintf(stream, "  %-9s %s\n", command->name, command->summary);
+    fputs("\n`yoke COMMAND --help` describes a command; `yoke --version` prints the version.\n", stream);
+}
+
+static int dispatch(int argc, char **argv)
+{
+    struct spelling spelling = {.word = argv[0], .nearest = "", .distance = 99};
+    for (const struct command *command = commands; command->name; command++) {
+        if (strcmp(command->name, argv[0]) == 0) {
+            static char title[32];
+            snprintf(title, sizeof title, "yoke %s", command->name);
+            argv[0] = title;
+            return command->run(argc, argv);
+        }
+        spelling_offer(&spelling, command->name);
+    }
+    if (argv[0][0] == '-')
+        cli_fail("the command comes first, then options such as '%s'; see `yoke --help`", argv[0]);
+    else
+        cli_fail("unknown command '%s'; did you mean '%s'? See `yoke --help`", argv[0], spelling.nearest);
+    return CLI_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+    argp_err_exit_status = CLI_USAGE;
+    if (argc < 2) {
+        print_usage(stderr);
+        return CLI_USAGE;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("yoke " YOKE_RELEASE);
+        return 0;
+    }
+    if (strcmp(argv[1], "help") == 0 && argc > 2)
+        return dispatch(2, (char *[]){argv[2], "--help", NULL});
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 || strcmp(argv[1], "help") == 0) {
+        print_usage(stdout);
+        return 0;
+    }
+    return dispatch(argc - 1, argv + 1);
+}
