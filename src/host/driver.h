@@ -1,0 +1,73 @@
+/* How the supervisor runs a core: one driver per target. All calls come from the supervisor's one thread, so
+ * none may wait for long. Those that return int give 0 or a yoke_error.
+ *
+ * The order is load, start, stop (unless the core ends by itself), finish, unload; start may be left out. The
+ * supervisor does all directory_join() and directory_leave() calls, and reads the firmware's doorbell. */
+#ifndef YOKE_HOST_DRIVER_H
+#define YOKE_HOST_DRIVER_H
+
+#include "host/child.h"
+#include "host/image.h"
+
+/* One life of one core, from load to unload. */
+struct boot {
+    /* Set by the supervisor before load, and valid until unload. */
+    const struct system *system;
+    int core;
+    const struct image *image; /* for the core's target */
+    char *const *arguments;    /* ends with NULL; without the program's name */
+    const char *system_name;   /* what a process needs in $YOKE_SYSTEM to attach */
+    const char *folder;        /* a process's working directory, or NULL for ours */
+    bool foreground;           /* a process keeps our standard streams */
+    bool hold;                 /* false if start follows at once: the driver may then let it run from load on */
+
+    /* Set by the driver in load. */
+    void *state;
+    struct child child;    /* the supervisor watches it, and reaps it before finish */
+    int output_descriptor; /* readable when output() has something; preset to -1 */
+    int poll_descriptor;   /* readable when poll() has work; preset to -1 */
+
+    /* Set from how the child ended; finish may know better. */
+    int exit_status;
+    struct problem cause; /* follows the core's name: "exited with status 3" */
+};
+
+struct driver {
+    /* Checks, before any core starts, what load needs: the emulator, an image that fits. May be NULL. */
+    int (*check)(const struct system *system, int core, const struct image *image, struct problem *problem);
+
+    /* Puts the image into the core's memory, pinned as the system says. So that cores load in parallel it does
+     * not wait for an emulator to come up; read and write may. A failure leaves nothing to unload. */
+    int (*load)(struct boot *boot, struct problem *problem);
+    int (*start)(struct boot *boot, struct problem *problem);
+
+    /* Makes the child end. The core has stopped for good once it has. */
+    void (*stop)(struct boot *boot);
+
+    /* At the core's own addresses, from load until the child ends. Fail with YOKE_ERROR_FOREIGN. */
+    int (*read)(struct boot *boot, uint64_t address, void *buffer, size_t size, struct problem *problem);
+    int (*write)(struct boot *boot, uint64_t address, const void *buffer, size_t size, struct problem *problem);
+
+    /* What to add to the image's addresses. NULL means 0. */
+    int (*bias)(struct boot *boot, uint64_t *bias, struct problem *problem);
+
+    /* Called when firmware rings the supervisor and when poll_descriptor is readable. If the program has ended,
+     * it notes how and makes the child end. Returns false to have poll_descriptor watched no more. May be NULL. */
+    bool (*poll)(struct boot *boot);
+
+    /* Takes up to `size` bytes that the core has printed; 0 if there are none now. Called after each poll, when
+     * output_descriptor is readable, and after finish, each time until it gives 0. While nobody reads the
+     * supervisor's own output the calls are put off, and the core has to wait. */
+    size_t (*output)(struct boot *boot, char *buffer, size_t size);
+
+    /* The child is gone: corrects exit_status and cause, if the child's are not the core's. May be NULL. */
+    void (*finish)(struct boot *boot);
+
+    /* Closes the driver's descriptors and frees its state. */
+    void (*unload)(struct boot *boot);
+};
+
+extern const struct driver driver_native;
+extern const struct driver driver_qemu; /* rv32 and m33 */
+
+#endif
