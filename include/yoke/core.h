@@ -21,7 +21,8 @@ int yoke_attach(void);
 
 /* Undoes one yoke_attach(). The last one deletes this member's queues and names, closes its pools and frees
  * the messages that it holds; what it has sent still arrives. No other thread may be inside Yoke then.
- * Ending the program has the same effect. Fails with YOKE_ERROR_NOT_ATTACHED. Asks the supervisor. */
+ * Ending the program has the same effect. Fails with YOKE_ERROR_NOT_ATTACHED, or _STATE in an event callback.
+ * Asks the supervisor. */
 int yoke_detach(void);
 
 /* The id of this core, and the number of cores. Fail with YOKE_ERROR_NOT_ATTACHED. Interrupt-safe. */

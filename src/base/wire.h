@@ -81,6 +81,15 @@ struct yoke_wire_layout {
 };
 YOKE_WIRE_SIZE(struct yoke_wire_layout, 88);
 
+/* The checksum's sum over a private copy. */
+static inline uint32_t yoke_wire_sum(const void *words, size_t size)
+{
+    uint32_t sum = 0;
+    for (size_t i = 0; i < size; i++)
+        sum += (uint32_t)((const uint8_t *)words)[i] << (i % 4 * 8);
+    return sum;
+}
+
 #define YOKE_WIRE_REGION_CACHED 1u
 #define YOKE_WIRE_REGION_HEAP 2u
 

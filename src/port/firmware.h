@@ -44,16 +44,21 @@ void yoke_port_invalidate(const volatile void *address, size_t size);
 /* What follows needs no porting. It is the firmware form of what port/linux/inline.h explains. */
 #define YOKE_PORT_HAS_HEAVY_FENCE 0
 #define YOKE_PORT_FAST_PATHS 0
+#define YOKE_PORT_THREADS 0
+#define YOKE_PORT_DETACH_RELEASES 0
 #define YOKE_THREAD_LOCAL
-#define YOKE_HOT static
+#define YOKE_HOT static inline
+#define YOKE_COLD static
 #define yoke_port_light_fence() yoke_port_fence()
 #define yoke_port_heavy_fence() yoke_port_fence()
 #define yoke_port_relax() ((void)0)
 #define yoke_port_prefetch(address) ((void)(address))
 #define yoke_port_yield(yielding, deadline) ((void)(yielding), YOKE_YIELD_STOP)
-#define yoke_port_serving_elsewhere() false
+#define yoke_port_on_handler_thread() false
+#define yoke_port_failure() 0
 #define yoke_port_begin_setup() ((void)0)
 #define yoke_port_end_setup() ((void)0)
+#define yoke_port_after_fork(forget) ((void)(forget))
 #define yoke_port_forget(table, size) __builtin_memset(table, 0, size)
 
 typedef uint8_t yoke_lock;

@@ -1,0 +1,119 @@
+/* Cores and regions by id and by name, and portable pointers. */
+#include "base/shared.h"
+
+/* The supervisor wrote these names before any member could attach, so no cache holds a stale copy. */
+static const char *terminated(const char *name)
+{
+    return name[YOKE_CORE_NAME_MAX] == '\0' ? name : NULL;
+}
+
+static int find(const char *wanted, uint32_t count, const char *(*name_of)(int))
+{
+    for (int id = 0; wanted && id < (int)count; id++) {
+        const volatile char *name = name_of(id);
+        for (size_t i = 0; name && i <= YOKE_CORE_NAME_MAX && name[i] == wanted[i]; i++) {
+            if (!wanted[i])
+                return id;
+        }
+    }
+    return yoke_local.header ? YOKE_ERROR_NOT_FOUND : YOKE_ERROR_NOT_ATTACHED;
+}
+
+static int once_attached(uint32_t value)
+{
+    return yoke_local.header ? (int)value : YOKE_ERROR_NOT_ATTACHED;
+}
+
+int yoke_core_self(void)
+{
+    return once_attached(yoke_local.core);
+}
+
+int yoke_core_count(void)
+{
+    return once_attached(yoke_local.layout.cores);
+}
+
+const char *yoke_core_name(int core)
+{
+    if ((uint32_t)core >= yoke_local.layout.cores)
+        return NULL;
+    const struct yoke_wire_core *cores = yoke_area(yoke_local.layout.core_table);
+    return terminated(cores[core].name);
+}
+
+int yoke_core_id(const char *name)
+{
+    return find(name, yoke_local.layout.cores, yoke_core_name);
+}
+
+int yoke_region_count(void)
+{
+    return once_attached(yoke_local.layout.regions);
+}
+
+static const char *region_name(int region)
+{
+    return terminated(yoke_local.header->regions[region].name);
+}
+
+int yoke_region_id(const char *name)
+{
+    return find(name, yoke_local.layout.regions, region_name);
+}
+
+int yoke_region_of(const void *address)
+{
+    yoke_pointer pointer = yoke_pointer_to(address);
+    return pointer == YOKE_NULL_POINTER ? YOKE_ERROR_FOREIGN : (int)(pointer >> yoke_local.layout.region_shift);
+}
+
+int yoke_region_describe(int region, yoke_region_info *info)
+{
+    if ((uint32_t)region >= yoke_local.layout.regions || !info)
+        return YOKE_ERROR_ARGUMENT;
+    const struct yoke_local_region *local = &yoke_local.regions[region];
+    const struct yoke_wire_region *wire = &yoke_local.header->regions[region];
+    *info = (yoke_region_info){
+        .name = region_name(region),
+        .base = local->base,
+        .size = local->base ? local->size : wire->size,
+        .line = wire->line,
+        .owner = (int)wire->owner,
+        .cached = wire->flags & YOKE_WIRE_REGION_CACHED,
+        .heap = wire->flags & YOKE_WIRE_REGION_HEAP,
+    };
+    return YOKE_OK;
+}
+
+yoke_pointer yoke_pointer_from(const void *address)
+{
+    return yoke_pointer_to(address);
+}
+
+void *yoke_pointer_address(yoke_pointer pointer)
+{
+    return yoke_bytes_at(pointer, 0);
+}
+
+static int keep_up(const void *address, size_t size, bool write_back)
+{
+    yoke_pointer pointer = yoke_pointer_to(address);
+    if (size > INT32_MAX || !yoke_bytes_at(pointer, (uint32_t)size))
+        return YOKE_ERROR_FOREIGN;
+    if (write_back)
+        yoke_region_write_back(pointer, address, size);
+    else
+        yoke_region_invalidate(pointer, address, size);
+    return YOKE_OK;
+}
+
+int yoke_cache_write_back(const void *address, size_t size)
+{
+    return keep_up(address, size, true);
+}
+
+int yoke_cache_invalidate(const void *address, size_t size)
+{
+    return keep_up(address, size, false);
+}

@@ -1,0 +1,114 @@
+/* Every access to shared memory goes through these, which add the ordering and the cache upkeep.
+ *
+ * Writers always write through, so no line of Yoke's state is ever left dirty and invalidating one is safe. */
+#ifndef YOKE_BASE_SHARED_H
+#define YOKE_BASE_SHARED_H
+
+#include "base/local.h"
+
+/* Keep a load before the accesses that follow, and a store behind those that precede it. */
+#define yoke_acquire() __atomic_thread_fence(__ATOMIC_ACQUIRE)
+#define yoke_release() __atomic_thread_fence(__ATOMIC_RELEASE)
+
+YOKE_HOT void yoke_area_invalidate(const volatile void *address, size_t size)
+{
+    if (yoke_local.layout.cached)
+        yoke_port_invalidate(address, size);
+}
+
+YOKE_HOT void yoke_area_write_back(const volatile void *address, size_t size)
+{
+    if (yoke_local.layout.cached)
+        yoke_port_write_back(address, size);
+}
+
+/* A word of the area, with no ordering. */
+YOKE_HOT uint32_t yoke_peek(const yoke_word *word)
+{
+    yoke_area_invalidate(word, sizeof *word);
+    return *word;
+}
+
+YOKE_HOT void yoke_poke(yoke_word *word, uint32_t value)
+{
+    *word = value;
+    yoke_area_write_back(word, sizeof *word);
+}
+
+/* A word of the area that publishes other data: whoever loads the value sees what was written before it. */
+YOKE_HOT uint32_t yoke_load(const yoke_word *word)
+{
+    uint32_t value = yoke_peek(word);
+    yoke_acquire();
+    return value;
+}
+
+YOKE_HOT void yoke_store(yoke_word *word, uint32_t value)
+{
+    yoke_release();
+    yoke_poke(word, value);
+}
+
+/* Copies byte by byte, because memcpy() may use unaligned accesses, which device memory forbids. */
+void yoke_copy(volatile void *to, const volatile void *from, size_t size);
+
+/* Copies bytes out of the area. */
+YOKE_HOT void yoke_fetch(void *to, const volatile void *from, size_t size)
+{
+    yoke_area_invalidate(from, size);
+    yoke_copy(to, from, size);
+}
+
+/* Scans over members can stop here. */
+uint32_t yoke_members_used(void);
+
+/* Where the state of an object other than a queue is, and its size; NULL if the handle is not that of a living
+ * object of this kind. */
+void *yoke_object_state(yoke_handle handle, enum yoke_kind kind, uint32_t *size);
+
+/* The word that equals `handle` for as long as the object lives. The handle must have passed the check above. */
+YOKE_HOT const yoke_word *yoke_object_alive(yoke_handle handle)
+{
+    const struct yoke_wire_object *objects = yoke_area(yoke_local.layout.object_table);
+    return &objects[yoke_handle_index(handle)].handle;
+}
+
+/* A portable pointer's region. Any 32 bits give an entry, perhaps an empty one. */
+YOKE_HOT const struct yoke_local_region *yoke_region_at(yoke_pointer pointer)
+{
+    return &yoke_local.regions[(pointer >> yoke_local.layout.region_shift) % YOKE_REGIONS_MAX];
+}
+
+/* The address of `size` bytes at a portable pointer, or NULL unless all lie in a region that this core sees. */
+YOKE_HOT void *yoke_bytes_at(yoke_pointer pointer, uint32_t size)
+{
+    const struct yoke_local_region *region = yoke_region_at(pointer);
+    uint32_t offset = pointer & yoke_local.offset_mask;
+    return YOKE_LIKELY(offset < region->size && size <= region->size - offset) ? region->base + offset : NULL;
+}
+
+YOKE_HOT yoke_pointer yoke_pointer_to(const void *address)
+{
+    uint32_t id = 0;
+    do {
+        uintptr_t offset = (uintptr_t)address - (uintptr_t)yoke_local.regions[id].base;
+        if (YOKE_LIKELY(offset < yoke_local.regions[id].size))
+            return id << yoke_local.layout.region_shift | (uint32_t)offset;
+    } while (++id < yoke_local.layout.regions);
+    return YOKE_NULL_POINTER;
+}
+
+/* Cache upkeep for bytes in the region that `pointer` lies in. */
+YOKE_HOT void yoke_region_invalidate(yoke_pointer pointer, const volatile void *address, size_t size)
+{
+    if (yoke_region_at(pointer)->cached)
+        yoke_port_invalidate(address, size);
+}
+
+YOKE_HOT void yoke_region_write_back(yoke_pointer pointer, const volatile void *address, size_t size)
+{
+    if (yoke_region_at(pointer)->cached)
+        yoke_port_write_back(address, size);
+}
+
+#endif

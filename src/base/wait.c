@@ -1,0 +1,140 @@
+#include "base/wait.h"
+
+#include <yoke/wait.h>
+
+#define WAITS_PER_PROBE 64u /* a full spin this often finds out whether spinning pays again */
+#define SPINS_PER_CLOCK 32u
+
+static bool sleep_at_once;
+
+static YOKE_THREAD_LOCAL struct {
+    uint32_t misses; /* waits in a row that spinning did not end; each halves the next spin */
+} history;
+
+void yoke_wait_set_policy(yoke_wait_policy policy)
+{
+    __atomic_store_n(&sleep_at_once, policy == YOKE_WAIT_SLEEP, __ATOMIC_RELAXED);
+}
+
+bool yoke_expired(yoke_time deadline)
+{
+    return deadline != YOKE_FOREVER && yoke_port_now() >= deadline;
+}
+
+/* Spreads signals over the doorbell's 32 channels, so that a ring seldom wakes a thread it is not meant for. */
+static uint32_t channel_of(const struct yoke_wire_signal *signal)
+{
+    if (!YOKE_PORT_THREADS)
+        return UINT32_MAX;
+    uint32_t line = (uint32_t)((const char *)signal - (const char *)yoke_local.header) / YOKE_WIRE_LINE;
+    return 1u << (line * 0x9E3779B1u >> 27);
+}
+
+void yoke_signal_watch(struct yoke_wire_signal *signal, uint32_t *channels)
+{
+    if (YOKE_PORT_HAS_HEAVY_FENCE) {
+        /* The lock keeps a second thread from relying on `fenced` before the heavy fence is through. */
+        yoke_port_key key = yoke_lock_enter(&yoke_local.lock, YOKE_LOCK_MEMBER);
+        if (!yoke_peek(&signal->fenced)) {
+            yoke_poke(&signal->fenced, 1);
+            yoke_port_heavy_fence();
+        }
+        yoke_lock_leave(&yoke_local.lock, YOKE_LOCK_MEMBER, key);
+    }
+    yoke_poke(&signal->wanted, 1);
+    yoke_port_fence(); /* `wanted` before the caller's look at the state */
+    *channels |= channel_of(signal);
+}
+
+void yoke_signal_relax(struct yoke_wire_signal *signal)
+{
+    if (!YOKE_PORT_HAS_HEAVY_FENCE || !yoke_peek(&signal->fenced))
+        return;
+    yoke_port_key key = yoke_lock_enter(&yoke_local.lock, YOKE_LOCK_MEMBER);
+    yoke_poke(&signal->fenced, 0);
+    yoke_lock_leave(&yoke_local.lock, YOKE_LOCK_MEMBER, key);
+    yoke_signal_wake(signal, yoke_local.member); /* another thread may be asleep on it, and must watch anew */
+}
+
+void yoke_signal_wake(struct yoke_wire_signal *signal, uint32_t member)
+{
+    yoke_port_fence(); /* the caller's change of state before `wanted` */
+    if (yoke_peek(&signal->wanted)) {
+        yoke_poke(&signal->wanted, 0);
+        yoke_port_ring(member, channel_of(signal));
+    }
+}
+
+void yoke_member_wake(uint32_t member)
+{
+    yoke_signal_wake(&yoke_member(member)->general, member);
+}
+
+/* Spins, then yields. Gives YOKE_ERROR_TIMEOUT when it is time to sleep. */
+YOKE_HOT int linger(yoke_attempt *attempt, void *context, yoke_time deadline)
+{
+    int result;
+    uint32_t misses = history.misses % WAITS_PER_PROBE;
+    for (uint32_t spins = misses < 16 ? YOKE_PORT_SPINS >> misses : 0; spins; spins--) {
+        yoke_port_relax();
+        if ((result = attempt(context, NULL)) != YOKE_ERROR_TIMEOUT) {
+            history.misses = 0;
+            return result;
+        }
+        if (spins % SPINS_PER_CLOCK == 1 && yoke_expired(deadline))
+            return result;
+    }
+    history.misses++;
+
+    yoke_time yielding = 0;
+    for (enum yoke_yield yield; (yield = yoke_port_yield(&yielding, deadline)) != YOKE_YIELD_STOP;) {
+        if ((result = attempt(context, NULL)) != YOKE_ERROR_TIMEOUT) {
+            if (yield == YOKE_YIELD_ALONE)
+                history.misses = 0; /* the peer has a processor of its own, so a spin would have done */
+            return result;
+        }
+    }
+    return YOKE_ERROR_TIMEOUT;
+}
+
+int yoke_wait_for(yoke_attempt *attempt, void *context, struct yoke_wire_signal *signal, yoke_time deadline)
+{
+    int result = attempt(context, NULL);
+    if (result != YOKE_ERROR_TIMEOUT)
+        return result;
+    if (deadline != YOKE_NO_WAIT) {
+        if (!__atomic_load_n(&sleep_at_once, __ATOMIC_RELAXED))
+            result = linger(attempt, context, deadline);
+        while (result == YOKE_ERROR_TIMEOUT) {
+            uint32_t ticket = yoke_port_ticket();
+            uint32_t channels = 0;
+            if (signal)
+                yoke_signal_watch(signal, &channels);
+            result = attempt(context, &channels);
+            if (result != YOKE_ERROR_TIMEOUT || yoke_port_failure() || yoke_expired(deadline))
+                break;
+            yoke_port_sleep(ticket, channels, deadline);
+            /* Being woken usually means success, and then there is no need to watch again. */
+            if (YOKE_PORT_FAST_PATHS)
+                result = attempt(context, NULL);
+        }
+    }
+    return result == YOKE_ERROR_TIMEOUT && yoke_port_failure() ? yoke_port_failure() : result;
+}
+
+struct change {
+    const yoke_word *word;
+    uint32_t seen;
+};
+
+static int changed(void *context, uint32_t *channels)
+{
+    const struct change *change = context;
+    (void)channels;
+    return yoke_load(change->word) != change->seen ? YOKE_OK : YOKE_ERROR_TIMEOUT;
+}
+
+int yoke_wait_for_change(const yoke_word *word, uint32_t seen, yoke_time deadline)
+{
+    return yoke_wait_for(changed, &(struct change){word, seen}, &yoke_local.self->general, deadline);
+}

@@ -1,0 +1,126 @@
+/* Doorbells and sleep: a futex between processes, an eventfd for epoll loops, a byte to firmware. */
+#include <linux/futex.h>
+#include <sched.h>
+#include <sys/eventfd.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "port/linux/threads.h"
+
+#define MICROSECOND UINT64_C(1000)
+#define MILLISECOND UINT64_C(1000000)
+#define SECOND UINT64_C(1000000000)
+
+#define YIELD_PHASE (50 * MICROSECOND) /* a few times what sleeping and waking cost */
+#define YIELD_SWITCHED 1200u           /* nanoseconds: a yield this long ran somebody else */
+#define YIELD_SLOW (500 * MICROSECOND) /* and one this long gave away a whole time slice */
+#define YIELD_PAUSE_MAX (4 * SECOND)
+#define YIELDS_TO_TRUST 256u
+
+static const struct yoke_link *system_link;
+static struct yoke_wire_member *member_table;
+static struct yoke_wire_bell unattached;
+static struct yoke_wire_bell *own = &unattached;
+
+void yoke_port_set_doorbells(const struct yoke_link *link, struct yoke_wire_member *members)
+{
+    system_link = link;
+    member_table = members;
+    own = link ? &members[link->member].bell : &unattached;
+}
+
+yoke_time yoke_port_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (yoke_time)now.tv_sec * SECOND + (yoke_time)now.tv_nsec;
+}
+
+void yoke_port_ring(uint32_t member, uint32_t channels)
+{
+    if (member >= system_link->members)
+        return;
+    int descriptor = system_link->doorbells[member];
+    if (member_table[member].firmware) {
+        /* If the socket is full, rings are waiting already. */
+        send(descriptor, "", 1, MSG_DONTWAIT | MSG_NOSIGNAL);
+        return;
+    }
+    struct yoke_wire_bell *bell = &member_table[member].bell;
+    __atomic_fetch_add(&bell->rings, 1, __ATOMIC_SEQ_CST);
+    if (__atomic_load_n(&bell->sleepers, __ATOMIC_SEQ_CST))
+        syscall(SYS_futex, &bell->rings, FUTEX_WAKE_BITSET, INT32_MAX, NULL, NULL, channels);
+    if ((__atomic_load_n(&bell->polled, __ATOMIC_SEQ_CST) & channels) &&
+        __atomic_exchange_n(&bell->polled, 0, __ATOMIC_SEQ_CST))
+        eventfd_write(descriptor, 1);
+}
+
+uint32_t yoke_port_ticket(void)
+{
+    return __atomic_load_n(&own->rings, __ATOMIC_ACQUIRE);
+}
+
+void yoke_port_sleep(uint32_t ticket, uint32_t channels, yoke_time deadline)
+{
+    struct timespec until = {.tv_sec = (time_t)(deadline / SECOND), .tv_nsec = (long)(deadline % SECOND)};
+    bool bounded = deadline / SECOND < INT32_MAX;
+    if (!channels) {
+        /* Not on the bell, which a detach on another thread would unmap. */
+        if (bounded)
+            clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
+        else
+            pause();
+        return;
+    }
+    __atomic_fetch_add(&own->sleepers, 1, __ATOMIC_SEQ_CST);
+    syscall(SYS_futex, &own->rings, FUTEX_WAIT_BITSET, ticket, bounded ? &until : NULL, NULL, channels);
+    __atomic_fetch_sub(&own->sleepers, 1, __ATOMIC_RELAXED);
+}
+
+/* Yielding is the fastest way to pass the processor among members, but beside a busy process each yield loses a
+ * time slice. So a slow yield pauses yielding, for longer each time, until many in a row were quick. */
+enum yoke_yield yoke_port_yield(yoke_time *yielding, yoke_time deadline)
+{
+    static _Thread_local struct {
+        yoke_time paused_until;
+        yoke_time pause;
+        uint32_t quick;
+    } guard;
+
+    yoke_time before = yoke_port_now();
+    if (!*yielding)
+        *yielding = before + YIELD_PHASE;
+    if (before >= *yielding || before >= deadline || before < guard.paused_until)
+        return YOKE_YIELD_STOP;
+    sched_yield();
+    yoke_time took = yoke_port_now() - before;
+    if (took > YIELD_SLOW) {
+        guard.pause = guard.pause ? guard.pause * 16 : took * 4;
+        if (guard.pause > YIELD_PAUSE_MAX)
+            guard.pause = YIELD_PAUSE_MAX;
+        guard.paused_until = before + took + guard.pause;
+        guard.quick = 0;
+    } else if (++guard.quick == YIELDS_TO_TRUST) {
+        guard.pause = 0;
+    }
+    return took < YIELD_SWITCHED ? YOKE_YIELD_ALONE : YOKE_YIELD_CROWDED;
+}
+
+int yoke_port_descriptor(void)
+{
+    return system_link->doorbells[system_link->member];
+}
+
+void yoke_port_descriptor_open(void)
+{
+    eventfd_t rings;
+    eventfd_read(yoke_port_descriptor(), &rings);
+    __atomic_store_n(&own->polled, UINT32_MAX, __ATOMIC_SEQ_CST);
+}
+
+void yoke_port_descriptor_narrow(uint32_t channels)
+{
+    __atomic_fetch_and(&own->polled, channels, __ATOMIC_SEQ_CST);
+}

@@ -1,0 +1,246 @@
+/* A Linux member's life: mapping the system's memory, the library's two threads, and fork. */
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/eventfd.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <yoke/error.h>
+
+#include "port/linux/threads.h"
+
+/* Vendor interfaces keep addresses in 32 bits, and AddressSanitizer owns those from 0x7FFF8000 up. */
+#define LOW_TOP 0x7FFF0000u
+#define LOW_BOTTOM 0x01000000u
+#define LOW_STEP 0x10000u
+
+int yoke_port_failed;
+
+static struct member_process {
+    struct yoke_link link;
+    bool adopted;
+    struct {
+        void *address;
+        size_t size;
+    } mappings[1 + YOKE_REGIONS_MAX];
+    size_t mapping_count;
+    uintptr_t low_used; /* bytes below LOW_TOP that regions took or had to skip */
+    int stop_watching;  /* an eventfd, if `watching` */
+    bool watching;
+    pthread_t watcher;
+    void (*handler)(yoke_time);
+    pthread_t server;
+} process;
+
+static pthread_mutex_t setup_mutex = PTHREAD_MUTEX_INITIALIZER;
+static void (*forget_in_child)(void);
+static _Thread_local bool on_handler_thread;
+
+void yoke_port_begin_setup(void)
+{
+    pthread_mutex_lock(&setup_mutex);
+}
+
+void yoke_port_end_setup(void)
+{
+    pthread_mutex_unlock(&setup_mutex);
+}
+
+void yoke_link_adopt(const struct yoke_link *link)
+{
+    process.link = *link;
+    process.adopted = true;
+}
+
+static int refused(const char *what)
+{
+    fprintf(stderr, "yoke: cannot %s: %s\n", what, strerror(errno));
+    return YOKE_ERROR_SYSTEM;
+}
+
+static void *map(uintptr_t address, uint32_t offset, size_t size)
+{
+    int flags = MAP_SHARED | (address ? MAP_FIXED_NOREPLACE : 0);
+    void *mapped = mmap((void *)address, size, PROT_READ | PROT_WRITE, flags, process.link.memory, offset);
+    if (mapped == MAP_FAILED)
+        return NULL;
+    process.mappings[process.mapping_count].address = mapped;
+    process.mappings[process.mapping_count++].size = size;
+    return mapped;
+}
+
+/* Regions go downwards from LOW_TOP, each with a gap above it that catches overruns. */
+void *yoke_port_map(uint32_t offset, uint32_t size)
+{
+    uintptr_t span = ((uintptr_t)size + LOW_STEP - 1) / LOW_STEP * LOW_STEP;
+    for (; process.low_used + span <= LOW_TOP - LOW_BOTTOM; process.low_used += LOW_STEP) {
+        void *mapped = map(LOW_TOP - process.low_used - span, offset, size);
+        if (mapped) {
+            process.low_used += span + LOW_STEP;
+            return mapped;
+        }
+        if (errno != EEXIST)
+            break;
+    }
+    refused("map a region below 2 GiB");
+    return NULL;
+}
+
+int yoke_port_start_thread(pthread_t *thread, const char *name, void *(*body)(void *))
+{
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
+    sigset_t blocked;
+    sigset_t before;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
+        sigdelset(&blocked, faults[i]);
+    pthread_sigmask(SIG_SETMASK, &blocked, &before);
+    errno = pthread_create(thread, NULL, body, NULL);
+    int result = errno ? refused("start a thread") : 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (result == 0)
+        pthread_setname_np(*thread, name);
+    return result;
+}
+
+static void fail_waits(int error)
+{
+    __atomic_store_n(&yoke_port_failed, error, __ATOMIC_SEQ_CST);
+    yoke_port_ring(process.link.member, UINT32_MAX);
+}
+
+static void *watch_supervisor(void *unused)
+{
+    struct pollfd ends[] = {{.fd = process.link.socket, .events = POLLRDHUP},
+                            {.fd = process.stop_watching, .events = POLLIN}};
+    while (poll(ends, 2, -1) < 0 && errno == EINTR)
+        continue;
+    if (ends[0].revents)
+        fail_waits(YOKE_ERROR_SUPERVISOR);
+    return unused;
+}
+
+static int start_watching(void)
+{
+    process.stop_watching = eventfd(0, EFD_CLOEXEC);
+    if (process.stop_watching < 0)
+        return refused("make an eventfd");
+    int result = yoke_port_start_thread(&process.watcher, "yoke-watch", watch_supervisor);
+    process.watching = result == 0;
+    if (!process.watching)
+        close(process.stop_watching);
+    return result;
+}
+
+static int map_area(struct yoke_port_boot *boot)
+{
+    struct yoke_wire_layout layout;
+    if (pread(process.link.memory, &layout, sizeof layout, 0) != (ssize_t)sizeof layout)
+        return refused("read the system's memory");
+    if (layout.member_table + (uint64_t)process.link.members * sizeof(struct yoke_wire_member) > layout.size)
+        return YOKE_ERROR_CORRUPT;
+    char *area = map(0, 0, layout.size);
+    if (!area)
+        return refused("map the system's memory");
+    yoke_port_set_doorbells(&process.link, (struct yoke_wire_member *)(area + layout.member_table));
+    *boot = (struct yoke_port_boot){.area = area, .member = process.link.member};
+    return 0;
+}
+
+int yoke_port_attach(struct yoke_port_boot *boot)
+{
+    if (!yoke_port_register_fences())
+        return refused("use membarrier(2), which needs Linux 4.16 and a seccomp filter that allows it");
+    int result = process.adopted ? 0 : yoke_link_open(&process.link);
+    if (result < 0)
+        return result;
+    result = map_area(boot);
+    if (result == 0 && !process.adopted)
+        result = start_watching();
+    if (result < 0)
+        yoke_port_detach();
+    return result;
+}
+
+static void let_go(bool leave)
+{
+    yoke_port_set_doorbells(NULL, NULL);
+    if (process.watching)
+        close(process.stop_watching);
+    for (size_t i = 0; i < process.mapping_count; i++)
+        munmap(process.mappings[i].address, process.mappings[i].size);
+    if (!process.adopted)
+        yoke_link_close(&process.link, leave);
+    process = (struct member_process){0};
+    yoke_port_failed = 0;
+}
+
+void yoke_port_detach(void)
+{
+    if (process.watching) {
+        eventfd_write(process.stop_watching, 1);
+        pthread_join(process.watcher, NULL);
+    }
+    if (process.handler) {
+        fail_waits(YOKE_ERROR_NOT_ATTACHED);
+        pthread_join(process.server, NULL);
+    }
+    let_go(true);
+}
+
+static void *serve(void *unused)
+{
+    on_handler_thread = true;
+    process.handler(YOKE_FOREVER);
+    return unused;
+}
+
+int yoke_port_serve(void (*handler)(yoke_time deadline))
+{
+    if (process.handler)
+        return 0;
+    process.handler = handler;
+    int result = yoke_port_start_thread(&process.server, "yoke-events", serve);
+    if (result < 0)
+        process.handler = NULL;
+    return result;
+}
+
+bool yoke_port_on_handler_thread(void)
+{
+    return on_handler_thread;
+}
+
+static void become_child(void)
+{
+    setup_mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    on_handler_thread = false;
+    if (process.mapping_count) {
+        forget_in_child();
+        let_go(false);
+    }
+}
+
+void yoke_port_after_fork(void (*forget)(void))
+{
+    if (!forget_in_child)
+        pthread_atfork(NULL, NULL, become_child);
+    forget_in_child = forget;
+}
+
+void yoke_port_forget(void *table, size_t size)
+{
+    size_t page = (size_t)getpagesize();
+    size_t head = -(uintptr_t)table % page;
+    size_t whole = size > head ? (size - head) / page * page : 0;
+    /* madvise() refuses pages that the program has locked into memory. */
+    if (!whole || madvise((char *)table + head, whole, MADV_DONTNEED) != 0) {
+        memset(table, 0, size);
+        return;
+    }
+    memset(table, 0, head);
+    memset((char *)table + head + whole, 0, size - head - whole);
+}

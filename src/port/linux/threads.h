@@ -1,0 +1,19 @@
+/* Shared among the files of the Linux port. */
+#ifndef YOKE_PORT_LINUX_THREADS_H
+#define YOKE_PORT_LINUX_THREADS_H
+
+#include <pthread.h>
+
+#include "port/linux/link.h"
+#include "port/port.h"
+
+/* False if the kernel refuses membarrier(2). */
+bool yoke_port_register_fences(void);
+
+/* Starts a thread that none of the program's signals go to. Returns 0 or YOKE_ERROR_SYSTEM. */
+int yoke_port_start_thread(pthread_t *thread, const char *name, void *(*body)(void *));
+
+/* Points the doorbells at a system, or with NULL at none. */
+void yoke_port_set_doorbells(const struct yoke_link *link, struct yoke_wire_member *members);
+
+#endif
