@@ -56,3 +56,21 @@ const char *cli_prefix(void)
     }
     return prefix;
 }
+
+struct system *cli_read_system(const char *file)
+{
+    struct problem problem;
+    struct system *system = system_read(cli_system_path(file), &problem);
+    if (!system)
+        cli_fail("%s", problem.text);
+    return system;
+}
+
+int cli_find_core(const struct system *system, const char *name)
+{
+    int id = system_find_core(system, name);
+    if (id < 0)
+        cli_fail("%s has no core '%s'; did you mean '%s'?", system->path, name,
+                 system_nearest_core(system, name));
+    return id;
+}

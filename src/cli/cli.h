@@ -6,9 +6,13 @@
 
 #include "host/system.h"
 
-enum { CLI_FAILURE = 1, CLI_USAGE = 2 }; /* exit statuses */
+enum {
+    CLI_FAILURE = 1,
+    CLI_USAGE = 2
+}; /* exit statuses */
 
-/* A command is a file, a line here and a line in main.c. argv[0] is "yoke NAME"; the result is the exit status. */
+/* A command is a file, a line here and a line in main.c. argv[0] is "yoke NAME"; the result is the exit
+ * status. */
 int command_cc(int argc, char **argv);
 int command_check(int argc, char **argv);
 
@@ -23,6 +27,9 @@ const char *cli_system_path(const char *file);
 
 /* Reads the file that cli_system_path() names. On failure it prints why and returns NULL. */
 struct system *cli_read_system(const char *file);
+
+/* The id of a core that the user named. If there is none, it says so and returns -1. */
+int cli_find_core(const struct system *system, const char *name);
 
 /* The folder that holds this program's bin/, lib/ and include/. Exits if it cannot be found. */
 const char *cli_prefix(void);

@@ -10,7 +10,7 @@ static const struct command {
     int (*run)(int argc, char **argv);
     const char *summary;
 } commands[] = {
-    // {"cc", command_cc, "Compile and link a core's program"},
+    {"cc", command_cc, "Compile and link a core's program"},
     // {"check", command_check, "Validate the system file and its programs"},
 
     {0},
@@ -28,7 +28,7 @@ static void print_usage(FILE *stream)
 
 static int dispatch(int argc, char **argv)
 {
-    struct spelling spelling = {.word = argv[0], .nearest = "", .distance = 99};
+    struct spelling spelling = {.word = argv[0]};
     for (const struct command *command = commands; command->name; command++) {
         if (strcmp(command->name, argv[0]) == 0) {
             static char title[32];

@@ -5,7 +5,9 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { LETTERS_MAX = 32 }; /* the rest of a longer word is ignored */
+enum {
+    LETTERS_MAX = 32
+}; /* the rest of a longer word is ignored */
 
 static bool same(char a, char b)
 {

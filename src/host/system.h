@@ -7,7 +7,11 @@
 
 #include "host/problem.h"
 
-enum target { TARGET_NATIVE, TARGET_RV32, TARGET_M33 };
+enum target {
+    TARGET_NATIVE,
+    TARGET_RV32,
+    TARGET_M33
+};
 
 struct system_core {
     char name[YOKE_CORE_NAME_MAX + 1];
@@ -17,6 +21,7 @@ struct system_core {
     int cpu;          /* or -1 */
     bool restart;     /* on failure */
     int program_line; /* in the file, for messages */
+    int file_line;    /* where its entry starts */
 };
 
 struct system_region {
@@ -27,6 +32,7 @@ struct system_region {
     int owner;
     bool cached;
     bool heap;
+    int file_line; /* where its entry starts; 0 for the default region */
 };
 
 /* 0 stands for the default, which host/layout.c derives from the rest of the file. */
@@ -49,8 +55,8 @@ struct system {
     struct system_limits limits;
 };
 
-/* Reads and validates a system file, including that its memory fits every target. Programs need not exist yet.
- * NULL on failure. */
+/* Reads and validates a system file, including that its memory fits every target. Programs need not exist
+ * yet. NULL on failure. */
 struct system *system_read(const char *path, struct problem *problem);
 
 /* A system with all defaults and one core, HOST if native and else CORE, that runs this program. */
@@ -61,6 +67,12 @@ void system_free(struct system *system);
 /* A core's id, or -1. */
 int system_find_core(const struct system *system, const char *name);
 
+/* The core name that is most like `name`. */
+const char *system_nearest_core(const struct system *system, const char *name);
+
 const char *target_name(enum target target);
+
+/* Finds a target by its name. Returns 0, or a yoke_error with the targets that exist in `problem`. */
+int target_parse(const char *name, enum target *target, struct problem *problem);
 
 #endif

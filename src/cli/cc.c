@@ -1,0 +1,230 @@
+/* yoke cc: calls a target's compiler with Yoke's headers, libraries and linker script. */
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cli/cli.h"
+#include "cli/recipe.h"
+
+static const char help[] =
+    "Usage: yoke cc [--core NAME | --target TARGET] [--api NAME]... ARGS\n"
+    "Calls the target's gcc with Yoke's headers, libraries and linker script. ARGS are gcc's.\n"
+    "\n"
+    "  --core NAME       Compile for this core of the system file\n"
+    "  -f, --file FILE   The system file (default: $YOKE_SYSTEM, else ./yoke.yaml)\n"
+    "  --target TARGET   native (the default), rv32 or m33\n"
+    "  --api NAME        Add a vendor interface\n"
+    "  -###              Print the compiler's commands instead of running them\n";
+
+struct request {
+    const char *core;
+    const char *target;
+    const char *file;
+    struct words interfaces;
+    struct words arguments; /* the compiler's */
+    bool has_input;
+    bool has_cxx;
+    bool stops_early; /* before the link */
+};
+
+static bool is_listed(const char *word, const char *list)
+{
+    size_t length = strlen(word);
+    for (const char *entry = list; *entry; entry += strspn(entry, " ")) {
+        size_t size = strcspn(entry, " ");
+        if (size == length && strncmp(entry, word, size) == 0)
+            return true;
+        entry += size;
+    }
+    return false;
+}
+
+/* gcc's options whose value is the next argument. */
+static bool takes_value(const char *option)
+{
+    return is_listed(option,
+                     "-o -x -I -L -D -U -T -B -e -u -z -l -MF -MT -MQ -include -imacros -isystem -iquote "
+                     "-idirafter -isysroot -Xlinker -Xassembler -Xpreprocessor --param --sysroot -specs");
+}
+
+static void note_argument(struct request *request, const char *argument, const char *value)
+{
+    if (is_listed(argument, "-c -S -E -M -MM -fsyntax-only -r")) {
+        request->stops_early = true;
+    } else if (strncmp(argument, "-x", 2) == 0) {
+        request->has_cxx |= strncmp(value ? value : argument + 2, "c++", 3) == 0;
+    } else if (argument[0] != '-' || !argument[1] || argument[1] == 'l') {
+        const char *suffix = strrchr(argument, '.');
+        request->has_input = true;
+        request->has_cxx |= suffix && is_listed(suffix, ".cc .cp .cpp .cxx .c++ .C .CPP .ii");
+    }
+}
+
+/* Takes "NAME VALUE" or "NAME=VALUE" from the front of the arguments. */
+static bool take_option(char ***arguments, const char *name, const char **value)
+{
+    const char *argument = **arguments;
+    size_t length = strlen(name);
+    if (strncmp(argument, name, length) != 0 || (argument[length] && argument[length] != '='))
+        return false;
+    *value = argument[length] ? argument + length + 1 : *++*arguments;
+    if (!*value) {
+        cli_fail("%s needs a value; see `yoke cc --help`", name);
+        exit(CLI_USAGE);
+    }
+    return true;
+}
+
+/* An option parser would reject or reorder the compiler's options. */
+static void parse(char **arguments, struct request *request)
+{
+    for (; *arguments; arguments++) {
+        const char *interface;
+        if (take_option(&arguments, "--core", &request->core) ||
+            take_option(&arguments, "--target", &request->target) ||
+            take_option(&arguments, "--file", &request->file) ||
+            take_option(&arguments, "-f", &request->file))
+            continue;
+        if (take_option(&arguments, "--api", &interface)) {
+            words_add(&request->interfaces, interface);
+            continue;
+        }
+        if (strcmp(*arguments, "--help") == 0) {
+            fputs(help, stdout);
+            exit(0);
+        }
+        const char *argument = *arguments;
+        const char *value = takes_value(argument) && arguments[1] ? *++arguments : NULL;
+        note_argument(request, argument, value);
+        words_add(&request->arguments, argument);
+        if (value)
+            words_add(&request->arguments, value);
+        else if (takes_value(argument))
+            request->stops_early = true; /* gcc complains, rather than take a flag of ours for the value */
+    }
+}
+
+static bool choose_target(const struct request *request, enum target *target)
+{
+    struct problem problem;
+    if (!request->core) {
+        if (target_parse(request->target ? request->target : "native", target, &problem) == 0)
+            return true;
+        cli_fail("%s", problem.text);
+        return false;
+    }
+    struct system *system = cli_read_system(request->file);
+    int id = system ? cli_find_core(system, request->core) : -1;
+    if (id >= 0)
+        *target = system->cores[id].target;
+    system_free(system);
+    return id >= 0;
+}
+
+/* Runs a command to its end, with `quiet` without its output. Returns its exit status, or -1 and errno. */
+static int run(const struct words *command, bool quiet)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (int output = STDOUT_FILENO; quiet && output <= STDERR_FILENO; output++)
+        posix_spawn_file_actions_addopen(&actions, output, "/dev/null", O_WRONLY, 0);
+    pid_t child;
+    int error = posix_spawnp(&child, command->items[0], &actions, NULL, command->items, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (error) {
+        errno = error;
+        return -1;
+    }
+    int status;
+    if (waitpid(child, &status, 0) < 0)
+        return -1;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+/* Names the packages to install if the compiler, or its C library, is the reason for a failure. */
+static bool report_missing_tools(const struct recipe *recipe, enum target target)
+{
+    static struct words probe;
+    words_add_all(&probe, &recipe->parts[RECIPE_COMPILER]);
+    words_add_all(&probe, &recipe->parts[RECIPE_COMPILE]);
+    for (const char *const *word = (const char *[]){"-E", "-include", "stdio.h", "-xc", "/dev/null", NULL};
+         *word; word++)
+        words_add(&probe, *word);
+    int status = run(&probe, true);
+    if (status == 0)
+        return false;
+
+    fprintf(stderr, "yoke: target %s needs %s%s, which is missing; on Debian or Ubuntu: apt-get install",
+            target_name(target), status < 0 ? "" : "the C library for ", probe.items[0]);
+    const struct words *packages = &recipe->parts[RECIPE_PACKAGE];
+    for (size_t index = 0; index < packages->count; index++)
+        fprintf(stderr, " %s", packages->items[index]);
+    fputc('\n', stderr);
+    return true;
+}
+
+static bool check_archives(const struct recipe *recipe, enum target target)
+{
+    const struct words *archives = &recipe->parts[RECIPE_ARCHIVE];
+    for (size_t index = 0; index < archives->count; index++) {
+        if (access(archives->items[index], R_OK) != 0) {
+            report_missing_tools(recipe, target);
+            cli_fail(
+                "%s is missing; with the compiler for %s installed, configure, build and install Yoke again",
+                archives->items[index], target_name(target));
+            return false;
+        }
+    }
+    return true;
+}
+
+int command_cc(int argc, char **argv)
+{
+    static struct request request;
+    static struct recipe recipe;
+    static struct words command;
+    (void)argc;
+    parse(argv + 1, &request);
+    if (request.arguments.count == 0 || (request.core && request.target)) {
+        cli_fail("%s; see `yoke cc --help`", request.arguments.count ? "give --core or --target, not both"
+                                                                     : "there is nothing to compile");
+        return CLI_USAGE;
+    }
+
+    enum target target;
+    if (!choose_target(&request, &target))
+        return CLI_FAILURE;
+    /* Last, since the vendor interfaces' libraries call into it. */
+    words_add(&request.interfaces, "yoke");
+    for (size_t index = 0; index < request.interfaces.count; index++) {
+        if (!recipe_add(&recipe, target, request.interfaces.items[index]))
+            return CLI_FAILURE;
+    }
+    if (recipe.parts[RECIPE_COMPILER].count == 0)
+        return cli_fail("%s/lib/yoke is damaged; install Yoke again", cli_prefix());
+    bool links = request.has_input && !request.stops_early;
+    if (links && !check_archives(&recipe, target))
+        return CLI_FAILURE;
+
+    words_add_all(&command, &recipe.parts[RECIPE_COMPILER]);
+    words_add_all(&command, &recipe.parts[RECIPE_COMPILE]);
+    if (links)
+        words_add_all(&command, &recipe.parts[RECIPE_LINK]);
+    words_add_all(&command, &request.arguments);
+    if (links)
+        words_add_all(&command, &recipe.parts[RECIPE_LIBRARY]);
+    /* g++ would also compile the C sources as C++. */
+    if (links && target == TARGET_NATIVE && request.has_cxx) {
+        words_add(&command, "-lstdc++");
+        words_add(&command, "-lm");
+    }
+
+    int status = run(&command, false);
+    int error = errno;
+    if (status != 0 && report_missing_tools(&recipe, target))
+        return CLI_FAILURE;
+    return status < 0 ? cli_fail("cannot run %s: %s", command.items[0], strerror(error)) : status;
+}

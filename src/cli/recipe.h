@@ -1,0 +1,35 @@
+/* How to compile for one target. The build writes lib/yoke/TARGET/NAME.recipe for the native API, named yoke,
+ * and for each vendor interface. A line is a part's name, a space and one word, in which "@/" stands for the
+ * install. */
+#ifndef YOKE_CLI_RECIPE_H
+#define YOKE_CLI_RECIPE_H
+
+#include "host/system.h"
+
+/* A growing argument vector that ends with NULL. It lives until the program ends. */
+struct words {
+    char **items;
+    size_t count;
+};
+
+void words_add(struct words *words, const char *word);
+void words_add_all(struct words *words, const struct words *more);
+
+enum recipe_part {
+    RECIPE_COMPILER,
+    RECIPE_PACKAGE, /* Debian's, with the compiler and its C library */
+    RECIPE_ARCHIVE, /* a file that the install lacks if it was built without the compiler */
+    RECIPE_COMPILE, /* flags for every call */
+    RECIPE_LINK,    /* flags before the user's, when linking */
+    RECIPE_LIBRARY, /* flags after the user's, when linking */
+    RECIPE_PARTS
+};
+
+struct recipe {
+    struct words parts[RECIPE_PARTS];
+};
+
+/* Adds an interface's words to the recipe. On failure it prints why and returns false. */
+bool recipe_add(struct recipe *recipe, enum target target, const char *interface);
+
+#endif

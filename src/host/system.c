@@ -1,0 +1,446 @@
+/* The keys of the system file and their defaults. A new key is a field in system.h and a line in a table
+ * here. */
+#include "host/system.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include "base/wire.h"
+#include "host/spelling.h"
+#include "host/system_fit.h"
+#include "host/system_values.h"
+
+#define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
+
+static const char *const target_names[] = {
+    [TARGET_NATIVE] = "native",
+    [TARGET_RV32] = "rv32",
+    [TARGET_M33] = "m33",
+};
+
+const char *target_name(enum target target)
+{
+    return target_names[target];
+}
+
+int target_parse(const char *name, enum target *target, struct problem *problem)
+{
+    struct spelling spelling = {.word = name};
+    for (size_t index = 0; index < LENGTH(target_names); index++) {
+        if (strcmp(name, target_names[index]) == 0) {
+            *target = (enum target)index;
+            return 0;
+        }
+        spelling_offer(&spelling, target_names[index]);
+    }
+    static const char choices[] = "native, rv32 and m33";
+    if (strcmp(name, "remoteproc") == 0)
+        return problem_set(problem, YOKE_ERROR_ARGUMENT,
+                           "target 'remoteproc' is not supported yet; the targets are %s", choices);
+    return problem_set(problem, YOKE_ERROR_ARGUMENT,
+                       "unknown target '%.64s'; did you mean '%s'? The targets are %s", name,
+                       spelling.nearest, choices);
+}
+
+int system_find_core(const struct system *system, const char *name)
+{
+    for (int id = 0; id < system->core_count; id++) {
+        if (strcmp(system->cores[id].name, name) == 0)
+            return id;
+    }
+    return -1;
+}
+
+const char *system_nearest_core(const struct system *system, const char *name)
+{
+    struct spelling spelling = {.word = name};
+    for (int id = 0; id < system->core_count; id++)
+        spelling_offer(&spelling, system->cores[id].name);
+    return spelling.nearest;
+}
+
+/* A system takes a few megabytes at most, and is read before anything runs. */
+static void *allocated(void *memory)
+{
+    if (!memory) {
+        perror("yoke");
+        abort();
+    }
+    return memory;
+}
+
+static char *join_path(const char *folder, const char *path)
+{
+    if (path[0] == '/')
+        return allocated(strdup(path));
+    while (strncmp(path, "./", 2) == 0)
+        path += 2;
+    char *joined;
+    return allocated(asprintf(&joined, "%s/%s", folder, path) < 0 ? NULL : joined);
+}
+
+static char *folder_of(const char *path)
+{
+    return allocated(strndup(path, (size_t)(strrchr(path, '/') - path)));
+}
+
+/* Cores */
+
+static bool read_target(const struct value *value)
+{
+    const char *text = value_text(value);
+    struct problem problem;
+    return text && (target_parse(text, value->field, &problem) == 0 || VALUE_FAIL(value, "%s", problem.text));
+}
+
+static bool read_program(const struct value *value)
+{
+    const char *text = value_text(value);
+    if (!text)
+        return false;
+    if (!text[0])
+        return VALUE_FAIL(value, "'program' is empty; give a path, or leave the key out");
+
+    struct system_core *core = value->field;
+    core->program_line = node_line(value->node);
+    const char *home = getenv("HOME");
+    if (strncmp(text, "~/", 2) == 0) {
+        if (!home || home[0] != '/')
+            return VALUE_FAIL(value, "'~' needs $HOME, which is not set to a folder; write the whole path");
+        core->program = join_path(home, text + 2);
+        return true;
+    }
+    char *folder = folder_of(value->system->path);
+    core->program = join_path(folder, text);
+    free(folder);
+    return true;
+}
+
+static bool read_arguments(const struct value *value)
+{
+    if (!value_list(value))
+        return false;
+    int count = node_length(value->node);
+    char ***arguments = value->field;
+    free(*arguments);
+    *arguments = allocated(calloc((size_t)count + 1, sizeof(char *)));
+    for (int index = 0; index < count; index++) {
+        struct value item = value_item(value, index, NULL);
+        const char *text = value_text(&item);
+        if (!text)
+            return false;
+        (*arguments)[index] = allocated(strdup(text));
+    }
+    return true;
+}
+
+static bool read_restart(const struct value *value)
+{
+    const char *text = value_text(value);
+    if (!text)
+        return false;
+    bool restart = strcmp(text, "on-failure") == 0;
+    if (!restart && strcmp(text, "never") != 0)
+        return VALUE_FAIL(value, "'restart' cannot be '%.64s'; write never or on-failure", text);
+    *(bool *)value->field = restart;
+    return true;
+}
+
+#define CORE(field) .offset = offsetof(struct system_core, field)
+static const struct key core_keys[KEYS_MAX] = {
+    {"name", value_name, CORE(name), .most = YOKE_CORE_NAME_MAX, .required = "name: DSP"},
+    {"target", read_target, CORE(target)},
+    {"program", read_program, .offset = 0},
+    {"args", read_arguments, CORE(arguments), .most = 65536},
+    {"cpu", value_number, CORE(cpu), .most = CPU_SETSIZE - 1},
+    {"restart", read_restart, CORE(restart)},
+};
+
+static struct system_core *add_core(struct system *system)
+{
+    struct system_core *core = &system->cores[system->core_count++];
+    *core = (struct system_core){.cpu = -1, .arguments = allocated(calloc(1, sizeof(char *)))};
+    return core;
+}
+
+static bool read_cores(const struct value *value)
+{
+    if (!value_list(value))
+        return false;
+    struct system *system = value->system;
+    for (int id = 0; id < node_length(value->node); id++) {
+        struct system_core *core = add_core(system);
+        struct value item = value_item(value, id, core);
+        core->file_line = node_line(item.node);
+        if (!value_mapping(&item, core_keys, "a core"))
+            return false;
+        int first = system_find_core(system, core->name);
+        if (first != id)
+            return VALUE_FAIL(&item, "duplicate core name '%s', first on line %d; rename one", core->name,
+                              system->cores[first].file_line);
+        if (strcmp(core->name, "HOST") == 0 && core->target != TARGET_NATIVE)
+            return VALUE_FAIL(&item, "HOST is always native; remove its 'target', or rename the core");
+    }
+    return true;
+}
+
+/* Regions */
+
+/* A core's name or id, into an int. */
+static bool read_core_reference(const struct value *value)
+{
+    const char *text = value_text(value);
+    if (!text)
+        return false;
+    const struct system *system = value->system;
+    int *id = value->field;
+    *id = system_find_core(system, text);
+    if (*id >= 0)
+        return true;
+    if (text[0] && !text[strspn(text, "0123456789")]) {
+        struct value number = *value;
+        number.key = &(struct key){.name = value->key->name, .most = (uint32_t)system->core_count - 1};
+        return value_number(&number);
+    }
+    return VALUE_FAIL(value, "'%s' names '%.64s', which is not a core; did you mean '%s'?", value->key->name,
+                      text, system_nearest_core(system, text));
+}
+
+static bool read_core_set(const struct value *value)
+{
+    if (!value_list(value))
+        return false;
+    uint64_t *set = value->field;
+    *set = 0;
+    for (int index = 0; index < node_length(value->node); index++) {
+        int id;
+        struct value item = value_item(value, index, &id);
+        if (!read_core_reference(&item))
+            return false;
+        if (*set >> id & 1)
+            return VALUE_FAIL(&item, "core %s is listed twice; remove one", value->system->cores[id].name);
+        *set |= UINT64_C(1) << id;
+    }
+    return true;
+}
+
+static bool read_line(const struct value *value)
+{
+    if (!value_size(value))
+        return false;
+    uint32_t line = *(uint32_t *)value->field;
+    if (line & (line - 1))
+        return VALUE_FAIL(value, "'line' cannot be %u; give a power of two, such as 32, 64 or 128", line);
+    if (value->system->region_count == 1 && line > YOKE_WIRE_LINE)
+        return VALUE_FAIL(value,
+                          "'line' cannot be %u in the first region, which Yoke's own area follows; give at "
+                          "most %u",
+                          line, YOKE_WIRE_LINE);
+    return true;
+}
+
+#define REGION(field) .offset = offsetof(struct system_region, field)
+static const struct key region_keys[KEYS_MAX] = {
+    {"name", value_name, REGION(name), .most = sizeof(((struct system_region *)0)->name) - 1},
+    {"size", value_size, REGION(size), .least = 32, .most = SYSTEM_REGION_BYTES_MAX},
+    {"cached", value_boolean, REGION(cached)},
+    {"line", read_line, REGION(line), .least = 32, .most = 4096},
+    {"heap", value_boolean, REGION(heap)},
+    {"cores", read_core_set, REGION(cores), .least = 1, .most = YOKE_CORES_MAX},
+    {"owner", read_core_reference, REGION(owner)},
+};
+
+static struct system_region *add_region(struct system *system)
+{
+    int id = system->region_count++;
+    struct system_region *region = &system->regions[id];
+    *region = (struct system_region){
+        .size = 4u << 20,
+        .line = 64,
+        .cores = UINT64_MAX >> (64 - system->core_count),
+        .owner = -1,
+        .heap = true,
+    };
+    snprintf(region->name, sizeof region->name, "SR%d", id);
+    return region;
+}
+
+static int default_owner(const struct system *system, const struct system_region *region)
+{
+    int host = system_find_core(system, "HOST");
+    return host >= 0 && region->cores >> host & 1 ? host : __builtin_ctzll(region->cores);
+}
+
+static bool read_region(const struct value *item)
+{
+    const struct system *system = item->system;
+    struct system_region *region = item->field;
+    region->file_line = node_line(item->node);
+    if (!value_mapping(item, region_keys, "a region"))
+        return false;
+
+    for (const struct system_region *other = system->regions; other < region; other++) {
+        if (strcmp(other->name, region->name) == 0)
+            return VALUE_FAIL(item, "duplicate region name '%s', first on line %d; rename one", region->name,
+                              other->file_line);
+    }
+    if (region->size < region->line)
+        return VALUE_FAIL(item,
+                          "region %s has %u bytes, less than its cache line of %u; is a K or M missing?",
+                          region->name, region->size, region->line);
+    if (region->owner < 0)
+        region->owner = default_owner(system, region);
+    if (!(region->cores >> region->owner & 1))
+        return VALUE_FAIL(item, "core %s owns region %s but does not see it; add it to the region's 'cores'",
+                          system->cores[region->owner].name, region->name);
+    return true;
+}
+
+static bool read_regions(const struct value *value)
+{
+    if (!value_list(value))
+        return false;
+    for (int id = 0; id < node_length(value->node); id++) {
+        struct value item = value_item(value, id, add_region(value->system));
+        if (!read_region(&item))
+            return false;
+    }
+    return true;
+}
+
+static void add_default_region(struct system *system)
+{
+    struct system_region *region = add_region(system);
+    region->owner = default_owner(system, region);
+}
+
+/* The rest */
+
+static bool read_members(const struct value *value)
+{
+    struct key key = *value->key;
+    key.least = (uint32_t)value->system->core_count;
+    struct value number = *value;
+    number.key = &key;
+    return value_number(&number);
+}
+
+#define LIMIT(field) .offset = offsetof(struct system_limits, field)
+static const struct key limit_keys[KEYS_MAX] = {
+    {"members", read_members, LIMIT(members), .most = YOKE_WIRE_MEMBERS_MAX - 1},
+    {"queues", value_number, LIMIT(queues), .least = 1, .most = 65528},
+    {"names", value_number, LIMIT(names), .least = 1, .most = INT32_MAX},
+    {"objects", value_number, LIMIT(objects), .least = 1, .most = YOKE_WIRE_INDEXES},
+    {"lanes", value_number, LIMIT(lanes), .least = 1, .most = 512},
+    {"state", value_size, LIMIT(state), .least = 4096, .most = 2u << 30},
+};
+
+static bool read_limits(const struct value *value)
+{
+    return value_mapping(value, limit_keys, "'limits'");
+}
+
+static bool read_system_name(const struct value *value)
+{
+    const char *text = value_text(value);
+    if (!text)
+        return false;
+    size_t length = 0;
+    while ((unsigned char)text[length] >= ' ')
+        length++;
+    if (length == 0 || length > 255 || text[length])
+        return VALUE_FAIL(value, "'%.64s' cannot be the system's name; give one line of 1 to 255 bytes",
+                          text);
+    value->system->name = allocated(strdup(text));
+    return true;
+}
+
+static const struct key system_keys[KEYS_MAX] = {
+    {"cores", read_cores, .least = 1, .most = YOKE_CORES_MAX, .required = "cores: [{name: HOST}]"},
+    {"name", read_system_name, .offset = 0},
+    {"regions", read_regions, .least = 1, .most = YOKE_REGIONS_MAX},
+    {"limits", read_limits, .offset = offsetof(struct system, limits)},
+};
+
+static char *last_part(const char *path)
+{
+    char *copy = allocated(strdup(path));
+    char *part = allocated(strdup(basename(copy)));
+    free(copy);
+    return part;
+}
+
+static bool read_system(struct system *system, struct document *document)
+{
+    system->path = realpath(document->path, NULL);
+    if (!system->path)
+        return document_fail(document, 0, "%s", strerror(errno));
+    struct value root = {document, system, NULL, yaml_document_get_root_node(&document->yaml), system};
+    if (!value_mapping(&root, system_keys, "a system file"))
+        return false;
+
+    if (!system->name) {
+        char *folder = folder_of(system->path);
+        system->name = last_part(folder[0] ? folder : "/");
+        free(folder);
+    }
+    if (system->region_count == 0)
+        add_default_region(system);
+    return system_check_fit(system, document);
+}
+
+struct system *system_read(const char *path, struct problem *problem)
+{
+    struct document document = {.path = path, .problem = problem};
+    if (!document_load(&document))
+        return NULL;
+    struct system *system = allocated(calloc(1, sizeof *system));
+    if (!read_system(system, &document)) {
+        system_free(system);
+        system = NULL;
+    }
+    yaml_document_delete(&document.yaml);
+    return system;
+}
+
+struct system *system_for_program(const char *program, enum target target, char *const *arguments)
+{
+    struct system *system = allocated(calloc(1, sizeof *system));
+    system->name = last_part(program);
+
+    struct system_core *core = add_core(system);
+    snprintf(core->name, sizeof core->name, "%s", target == TARGET_NATIVE ? "HOST" : "CORE");
+    core->target = target;
+    char *folder = getcwd(NULL, 0);
+    core->program = join_path(folder ? folder : ".", program);
+    free(folder);
+
+    size_t count = 0;
+    while (arguments && arguments[count])
+        count++;
+    free(core->arguments);
+    core->arguments = allocated(calloc(count + 1, sizeof(char *)));
+    for (size_t index = 0; index < count; index++)
+        core->arguments[index] = allocated(strdup(arguments[index]));
+
+    add_default_region(system);
+    return system;
+}
+
+void system_free(struct system *system)
+{
+    if (!system)
+        return;
+    for (int id = 0; id < system->core_count; id++) {
+        struct system_core *core = &system->cores[id];
+        for (char **argument = core->arguments; *argument; argument++)
+            free(*argument);
+        free(core->arguments);
+        free(core->program);
+    }
+    free(system->name);
+    free(system->path);
+    free(system);
+}
