@@ -15,8 +15,8 @@ YOKE_BEGIN_DECLARATIONS
  * the core named in $YOKE_CORE, else HOST, and starts a supervisor if none runs. The child of a fork() is not
  * attached; it may attach as a member of its own.
  *
- * Fails with YOKE_ERROR_SUPERVISOR, _VERSION, _LIMIT, _NOT_FOUND (no such core), _CORRUPT or _SYSTEM; on Linux
- * the cause also goes to standard error. Asks the supervisor. */
+ * Fails with YOKE_ERROR_SUPERVISOR, _VERSION, _LIMIT, _NOT_FOUND (no such core), _CORRUPT or _SYSTEM; on
+ * Linux the cause also goes to standard error. Asks the supervisor. */
 int yoke_attach(void);
 
 /* Undoes one yoke_attach(). The last one deletes this member's queues and names, closes its pools and frees

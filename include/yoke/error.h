@@ -8,8 +8,8 @@ YOKE_BEGIN_DECLARATIONS
 
 typedef enum yoke_error {
     YOKE_OK = 0,
-    YOKE_ERROR_TIMEOUT = -1,      /* the deadline passed; with YOKE_NO_WAIT, the call would have had to wait */
-    YOKE_ERROR_ARGUMENT = -2,     /* an argument is NULL or out of range */
+    YOKE_ERROR_TIMEOUT = -1,  /* the deadline passed; with YOKE_NO_WAIT, the call would have had to wait */
+    YOKE_ERROR_ARGUMENT = -2, /* an argument is NULL or out of range */
     YOKE_ERROR_NOT_ATTACHED = -3, /* yoke_attach() has not succeeded */
     YOKE_ERROR_NOT_FOUND = -4,    /* nothing has that name */
     YOKE_ERROR_EXISTS = -5,       /* the name or the role is taken */

@@ -1,9 +1,9 @@
 /* Events: 32 numbered signals from each core to each core, itself included, with a 32-bit payload.
  *
  * An event holds one payload per sending member until the listener takes it. Of the pending events the lowest
- * id runs first, and the search starts again after each callback. Callbacks run one at a time: in the doorbell
- * interrupt on firmware, and on a thread of the library on Linux. If several members of a core listen to an
- * event, each gets it. */
+ * id runs first, and the search starts again after each callback. Callbacks run one at a time: in the
+ * doorbell interrupt on firmware, and on a thread of the library on Linux. If several members of a core
+ * listen to an event, each gets it. */
 #ifndef YOKE_EVENT_H
 #define YOKE_EVENT_H
 

@@ -27,7 +27,8 @@ int yoke_message_size(const void *message);
 /* Changes the size, up to the block's capacity; beyond it fails with YOKE_ERROR_TOO_BIG. */
 int yoke_message_resize(void *message, size_t size);
 
-/* The priority travels with the message and starts out normal. Setting also fails with YOKE_ERROR_ARGUMENT. */
+/* The priority travels with the message and starts out normal. Setting also fails with YOKE_ERROR_ARGUMENT.
+ */
 int yoke_message_priority(const void *message);
 int yoke_message_set_priority(void *message, yoke_priority priority);
 
@@ -36,8 +37,8 @@ int yoke_message_set_priority(void *message, yoke_priority priority);
 yoke_handle yoke_message_reply(const void *message);
 int yoke_message_set_reply(void *message, yoke_handle queue);
 
-/* Turns the message into a raw block, to be passed on by pointer. Every member then counts as its holder, until
- * one frees or puts it, and it is not freed when this member leaves. */
+/* Turns the message into a raw block, to be passed on by pointer. Every member then counts as its holder,
+ * until one frees or puts it, and it is not freed when this member leaves. */
 int yoke_message_share(void *message);
 
 YOKE_END_DECLARATIONS

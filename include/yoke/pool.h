@@ -18,7 +18,7 @@ typedef struct yoke_pool_config {
     struct {
         uint32_t size;
         uint32_t count;
-    } blocks[YOKE_POOL_SIZES_MAX]; /* distinct sizes, in any order; the first size of 0 ends the list */
+    } blocks[YOKE_POOL_SIZES_MAX]; /* in any order, up to a size of 0; sizes that round up alike are merged */
     int region;
     uint32_t alignment; /* a power of two up to 4096; at least, and by default, the region's cache line */
     void *memory;       /* your own yoke_pool_bytes() in `region`, instead of space from its heap */
@@ -33,15 +33,15 @@ typedef struct yoke_pool_stats {
 /* Creates and opens a pool of `count` blocks of `size` bytes in region 0. `name` may be NULL.
  *
  * If the pool's creator has left while others keep it open, creating it again with the same name and
- * parameters adopts it. Fails with YOKE_ERROR_EXISTS, _NO_MEMORY, _LIMIT, _UNREACHABLE, _TOO_BIG (the name) or
- * _ARGUMENT. Asks the supervisor. */
+ * parameters adopts it. Fails with YOKE_ERROR_EXISTS, _NO_MEMORY, _LIMIT, _UNREACHABLE, _TOO_BIG (the name,
+ * or 2 GiB of blocks) or _ARGUMENT. Asks the supervisor. */
 int yoke_pool_create(const char *name, uint32_t size, uint32_t count, yoke_pool *pool);
 
 /* The same, with several block sizes or another place. */
 int yoke_pool_create_with(const char *name, const yoke_pool_config *config, yoke_pool *pool);
 
-/* The bytes of region that such a pool takes, at any address. Each block has a header of one alignment unit, at
- * least 32 bytes. Fails with YOKE_ERROR_ARGUMENT or _TOO_BIG. Never waits. */
+/* The bytes of region that such a pool takes, at any address. Each block has a header of one alignment unit,
+ * at least 64 bytes. Fails with YOKE_ERROR_ARGUMENT or _TOO_BIG. Never waits. */
 int yoke_pool_bytes(const yoke_pool_config *config);
 
 /* Opens a pool, waiting until the deadline for it to be created. Opens are counted. Fails with
@@ -52,11 +52,12 @@ int yoke_pool_open(const char *name, yoke_time deadline, yoke_pool *pool);
  * so messages under way stay valid. Fails with YOKE_ERROR_BAD_HANDLE. Asks the supervisor. */
 int yoke_pool_close(yoke_pool pool);
 
-/* Allocates a message of `size` bytes from the smallest blocks that hold it, waiting until the deadline for one
- * of those to be freed. Its bytes are not cleared. This member must have the pool open.
+/* Allocates a message of `size` bytes from the smallest blocks that hold it, waiting until the deadline for
+ * one of those to be freed. Its bytes are not cleared. This member must have the pool open.
  *
  * Now and then it takes the pool's gate, and waits for that even past the deadline, for up to a second.
- * Fails with YOKE_ERROR_TIMEOUT, _TOO_BIG, _BAD_HANDLE or _CORRUPT, and sets *message to NULL. Interrupt-safe. */
+ * Fails with YOKE_ERROR_TIMEOUT, _TOO_BIG, _BAD_HANDLE or _CORRUPT, and sets *message to NULL.
+ * Interrupt-safe. */
 int yoke_pool_alloc(yoke_pool pool, size_t size, yoke_time deadline, void **message);
 
 /* Describes the blocks of the `index`th size, smallest first. Fails with YOKE_ERROR_NOT_FOUND past the last

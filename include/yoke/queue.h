@@ -1,8 +1,8 @@
 /* Queues: messages from any number of cores, processes and threads to one reader, with no copy.
  *
  * A queue has no depth limit, so a put never waits; a sender is held back by its pool running empty. Messages
- * of one priority from one member arrive in the order in which its threads put them (urgent ones newest first).
- * There is no order between members. Cache upkeep is automatic. */
+ * of one priority from one member arrive in the order in which its threads put them (urgent ones newest
+ * first). There is no order between members. Cache upkeep is automatic. */
 #ifndef YOKE_QUEUE_H
 #define YOKE_QUEUE_H
 
@@ -32,8 +32,8 @@ int yoke_queue_core(yoke_queue queue);
  * _UNREACHABLE, _FOREIGN, _NOT_OWNER, _SUPERVISOR. Never waits; interrupt-safe. */
 int yoke_queue_put(yoke_queue queue, void *message);
 
-/* Puts messages in order and wakes the reader once. Returns how many it put: it stops at the first that fails,
- * and gives that error only if it is the first of all. */
+/* Puts messages in order and wakes the reader once. Returns how many it put: it stops at the first that
+ * fails, and gives that error only if it is the first of all. */
 int yoke_queue_put_many(yoke_queue queue, void *const *messages, size_t count);
 
 /* Puts `size` bytes that are not from an allocator: a static message. They must lie in a region, aligned to 8
@@ -43,8 +43,8 @@ int yoke_queue_put_many(yoke_queue queue, void *const *messages, size_t count);
  * first 8. Fails as yoke_queue_put() does, or with YOKE_ERROR_ARGUMENT. */
 int yoke_queue_put_static(yoke_queue queue, void *bytes, size_t size, yoke_priority priority);
 
-/* Takes the next message from a queue of this member, waiting until the deadline. You then hold it. Fails with
- * YOKE_ERROR_TIMEOUT, _UNBLOCKED, _BAD_HANDLE, or once with _CORRUPT when it cuts off a sender whose state is
+/* Takes the next message from a queue of this member, waiting until the deadline. You then hold it. Fails
+ * with YOKE_ERROR_TIMEOUT, _UNBLOCKED, _BAD_HANDLE, or with _CORRUPT when it has dropped what a stray write
  * damaged; *message is then NULL. Interrupt-safe. */
 int yoke_queue_get(yoke_queue queue, yoke_time deadline, void **message);
 

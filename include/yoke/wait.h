@@ -1,8 +1,8 @@
 /* Time and waiting.
  *
- * Every wait in Yoke first spins for as long as spinning has lately paid off, then on Linux gives way to other
- * processes unless that has lately been slow, and then sleeps. Signals do not end a wait. Any wait fails with
- * YOKE_ERROR_SUPERVISOR once the supervisor is gone. */
+ * Every wait in Yoke first spins for as long as spinning has lately paid off, then on Linux gives way to
+ * other processes unless that has lately been slow, and then sleeps. Signals do not end a wait. Any wait
+ * fails with YOKE_ERROR_SUPERVISOR once the supervisor is gone. */
 #ifndef YOKE_WAIT_H
 #define YOKE_WAIT_H
 
@@ -45,7 +45,8 @@ int yoke_wait_any(const yoke_handle *sources, size_t count, yoke_time deadline);
 int yoke_descriptor(void);
 
 /* Like yoke_wait_any() with YOKE_NO_WAIT. When it gives YOKE_ERROR_TIMEOUT, the descriptor has been cleared,
- * and becomes readable once one of these sources is ready or the supervisor is gone (and, rarely, for nothing). */
+ * and becomes readable once one of these sources is ready or the supervisor is gone (and, rarely, for
+ * nothing). */
 int yoke_descriptor_next(const yoke_handle *sources, size_t count);
 #endif
 

@@ -22,7 +22,8 @@ int yoke_ask(struct yoke_ask *ask);
 /* Repeats a request until its result is not YOKE_ERROR_NOT_FOUND or the deadline passes. */
 int yoke_ask_until_found(struct yoke_ask *ask, yoke_time deadline);
 
-/* What the create, open and close calls of every kind come down to. The first two clear *handle on failure. */
+/* What the create, open and close calls of every kind come down to. The first two clear *handle on failure.
+ */
 int yoke_ask_create(enum yoke_kind kind, const char *name, const void *parameters, size_t size,
                     yoke_handle *handle);
 int yoke_ask_open(enum yoke_kind kind, const char *name, yoke_time deadline, yoke_handle *handle);

@@ -1,14 +1,17 @@
 /* Lamport's bakery: a fair lock among members that needs no atomic instruction.
  *
- * Each member has one word that it alone writes, so giving up at a deadline, and the supervisor's clean-up after
- * a death, are both one store of zero. The caller keeps out the member's other threads. */
+ * Each member has one word that it alone writes, so giving up at a deadline, and the supervisor's clean-up
+ * after a death, are both one store of zero. The caller keeps out the member's other threads. */
 #ifndef YOKE_BASE_BAKERY_H
 #define YOKE_BASE_BAKERY_H
 
 #include "base/wait.h"
 
 /* A member's word is one of these, or its place in line. */
-enum { YOKE_BAKERY_OUTSIDE, YOKE_BAKERY_CHOOSING };
+enum {
+    YOKE_BAKERY_OUTSIDE,
+    YOKE_BAKERY_CHOOSING
+};
 
 /* A private view. Member n's word is `stride` * n bytes from `tickets`, in a line that only it writes. */
 struct yoke_bakery {

@@ -65,7 +65,8 @@ int yoke_region_id(const char *name)
 int yoke_region_of(const void *address)
 {
     yoke_pointer pointer = yoke_pointer_to(address);
-    return pointer == YOKE_NULL_POINTER ? YOKE_ERROR_FOREIGN : (int)(pointer >> yoke_local.layout.region_shift);
+    return pointer == YOKE_NULL_POINTER ? YOKE_ERROR_FOREIGN
+                                        : (int)(pointer >> yoke_local.layout.region_shift);
 }
 
 int yoke_region_describe(int region, yoke_region_info *info)

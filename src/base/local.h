@@ -21,7 +21,10 @@ struct yoke_module {
 };
 
 /* A kind's module has the kind's number. These two have no handles. */
-enum { YOKE_MODULE_ROUTES = YOKE_KINDS - 2, YOKE_MODULE_EVENTS };
+enum {
+    YOKE_MODULE_ROUTES = YOKE_KINDS - 2,
+    YOKE_MODULE_EVENTS
+};
 
 struct yoke_local_region {
     char *base;
@@ -54,6 +57,12 @@ YOKE_HOT void *yoke_area(uint32_t offset)
 YOKE_HOT struct yoke_wire_member *yoke_member(uint32_t member)
 {
     return (struct yoke_wire_member *)yoke_area(yoke_local.layout.member_table) + member;
+}
+
+YOKE_HOT struct yoke_wire_events *yoke_events_between(uint32_t sender, uint32_t listener)
+{
+    struct yoke_wire_events *table = yoke_area(yoke_local.layout.event_table);
+    return &table[sender * yoke_local.layout.members + listener];
 }
 
 #endif

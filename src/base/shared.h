@@ -1,6 +1,7 @@
 /* Every access to shared memory goes through these, which add the ordering and the cache upkeep.
  *
- * Writers always write through, so no line of Yoke's state is ever left dirty and invalidating one is safe. */
+ * Writers always write through, so no line of Yoke's state is ever left dirty and invalidating one is safe.
+ */
 #ifndef YOKE_BASE_SHARED_H
 #define YOKE_BASE_SHARED_H
 
@@ -62,11 +63,12 @@ YOKE_HOT void yoke_fetch(void *to, const volatile void *from, size_t size)
 /* Scans over members can stop here. */
 uint32_t yoke_members_used(void);
 
-/* Where the state of an object other than a queue is, and its size; NULL if the handle is not that of a living
- * object of this kind. */
+/* Where the state of an object other than a queue is, and its size; NULL if the handle is not that of a
+ * living object of this kind. */
 void *yoke_object_state(yoke_handle handle, enum yoke_kind kind, uint32_t *size);
 
-/* The word that equals `handle` for as long as the object lives. The handle must have passed the check above. */
+/* The word that equals `handle` for as long as the object lives. The handle must have passed the check above.
+ */
 YOKE_HOT const yoke_word *yoke_object_alive(yoke_handle handle)
 {
     const struct yoke_wire_object *objects = yoke_area(yoke_local.layout.object_table);
@@ -79,7 +81,8 @@ YOKE_HOT const struct yoke_local_region *yoke_region_at(yoke_pointer pointer)
     return &yoke_local.regions[(pointer >> yoke_local.layout.region_shift) % YOKE_REGIONS_MAX];
 }
 
-/* The address of `size` bytes at a portable pointer, or NULL unless all lie in a region that this core sees. */
+/* The address of `size` bytes at a portable pointer, or NULL unless all lie in a region that this core sees.
+ */
 YOKE_HOT void *yoke_bytes_at(yoke_pointer pointer, uint32_t size)
 {
     const struct yoke_local_region *region = yoke_region_at(pointer);

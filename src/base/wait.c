@@ -21,7 +21,8 @@ bool yoke_expired(yoke_time deadline)
     return deadline != YOKE_FOREVER && yoke_port_now() >= deadline;
 }
 
-/* Spreads signals over the doorbell's 32 channels, so that a ring seldom wakes a thread it is not meant for. */
+/* Spreads signals over the doorbell's 32 channels, so that a ring seldom wakes a thread it is not meant for.
+ */
 static uint32_t channel_of(const struct yoke_wire_signal *signal)
 {
     if (!YOKE_PORT_THREADS)
@@ -68,6 +69,12 @@ void yoke_signal_wake(struct yoke_wire_signal *signal, uint32_t member)
 void yoke_member_wake(uint32_t member)
 {
     yoke_signal_wake(&yoke_member(member)->general, member);
+}
+
+void yoke_members_wake(void)
+{
+    for (uint32_t member = yoke_members_used(); member--;)
+        yoke_member_wake(member);
 }
 
 /* Spins, then yields. Gives YOKE_ERROR_TIMEOUT when it is time to sleep. */

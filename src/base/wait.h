@@ -1,21 +1,21 @@
 /* The one waiting routine, and the signals that wake it.
  *
  * A waiter sets a signal's `wanted`, looks at the shared state once more, and sleeps. A notifier changes the
- * state and then looks at `wanted`. Each needs a fence between its store and its load. Between Linux processes
- * the notifier skips both its fence and its look while the signal is not `fenced`; the waiter pays a heavy fence
- * to turn that on, and turns it off again once it has gone a while without sleeping. */
+ * state and then looks at `wanted`. Each needs a fence between its store and its load. Between Linux
+ * processes the notifier skips both its fence and its look while the signal is not `fenced`; the waiter pays
+ * a heavy fence to turn that on, and turns it off again once it has gone a while without sleeping. */
 #ifndef YOKE_BASE_WAIT_H
 #define YOKE_BASE_WAIT_H
 
 #include "base/shared.h"
 
 /* One try at what is being waited for. YOKE_ERROR_TIMEOUT means not yet; anything else ends the wait.
- * `channels` is NULL except on the last try before each sleep. That try may first pass it to yoke_signal_watch(),
- * and must not take any shortcut that relies on a hint. */
+ * `channels` is NULL except on the last try before each sleep. That try may first pass it to
+ * yoke_signal_watch(), and must not take any shortcut that relies on a hint. */
 typedef int yoke_attempt(void *context, uint32_t *channels);
 
-/* Repeats `attempt` until it ends the wait, the deadline passes or the supervisor is gone. It sleeps on `signal`,
- * which may be NULL, and on those that the attempt watches. */
+/* Repeats `attempt` until it ends the wait, the deadline passes or the supervisor is gone. It sleeps on
+ * `signal`, which may be NULL, and on those that the attempt watches. */
 int yoke_wait_for(yoke_attempt *attempt, void *context, struct yoke_wire_signal *signal, yoke_time deadline);
 
 /* Waits, on the general signal, until a word of the area differs from `seen`. */
@@ -34,6 +34,7 @@ void yoke_signal_wake(struct yoke_wire_signal *signal, uint32_t member);
 
 /* Wakes a member's waiters on its general signal. */
 void yoke_member_wake(uint32_t member);
+void yoke_members_wake(void);
 
 /* After a change of state: whether yoke_signal_wake() has to follow. */
 YOKE_HOT bool yoke_signal_needs_wake(const struct yoke_wire_signal *signal)

@@ -1,7 +1,8 @@
 /* The wire format: Yoke's own shared state, called the area. docs/wire-format.md explains the protocols.
  *
- * Every field is a little-endian 32-bit word or an array of bytes that is copied word by word. Places are byte
- * offsets from the start of the area. Each YOKE_LINE starts a run of cache lines with a single writer. */
+ * Every field is a little-endian 32-bit word or an array of bytes that is copied word by word. Places are
+ * byte offsets from the start of the area. Each YOKE_LINE starts a run of cache lines with a single writer.
+ */
 #ifndef YOKE_BASE_WIRE_H
 #define YOKE_BASE_WIRE_H
 
@@ -17,7 +18,8 @@
 #define YOKE_WIRE_INDEXES 65536u /* queues, and other objects, that handles can tell apart */
 
 #define YOKE_LINE _Alignas(YOKE_WIRE_LINE)
-#define YOKE_WIRE_SIZE(type, bytes) _Static_assert(sizeof(type) == (bytes), #type " is part of the wire format")
+#define YOKE_WIRE_SIZE(type, bytes) \
+    _Static_assert(sizeof(type) == (bytes), #type " is part of the wire format")
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the wire format is little-endian");
 
@@ -105,15 +107,23 @@ struct yoke_wire_region {
 };
 YOKE_WIRE_SIZE(struct yoke_wire_region, 64);
 
-/* The start of the area. The supervisor writes all of it. */
+#define YOKE_WIRE_SHORTAGES 16u
+
+/* The start of the area. The supervisor writes all of it but the hints. */
 struct yoke_wire_header {
     YOKE_LINE struct yoke_wire_layout layout;
     struct yoke_wire_region regions[YOKE_REGIONS_MAX];
-    YOKE_LINE yoke_word members_used;   /* no member has had this number or a higher one */
-    YOKE_LINE yoke_word names_added;    /* counts new names, for those who wait for one */
+    YOKE_LINE yoke_word members_used;  /* no member has had this number or a higher one */
+    YOKE_LINE yoke_word names_added;   /* counts new names, for those who wait for one */
     yoke_word heaps[YOKE_REGIONS_MAX]; /* the handle of each region's heap */
+    /* Hints that some member waits for a block, by the allocator's handle. Whoever clears one wakes every
+     * member. They are here because a free looks at one after its block is gone, and with it perhaps the
+     * allocator. */
+    struct {
+        YOKE_LINE yoke_word wanted;
+    } shortages[YOKE_WIRE_SHORTAGES];
 };
-YOKE_WIRE_SIZE(struct yoke_wire_header, 1408);
+YOKE_WIRE_SIZE(struct yoke_wire_header, 3456);
 
 #define YOKE_WIRE_CONSOLE_BYTES 8192u
 
@@ -124,9 +134,11 @@ struct yoke_wire_core {
 YOKE_WIRE_SIZE(struct yoke_wire_core, 36);
 
 enum yoke_operation {
-    YOKE_ASK_CREATE,  /* kind, name, data: parameters; gives a handle, opened. For a value: data is the value */
-    YOKE_ASK_OPEN,    /* kind, and a name or else the handle; gives the handle, or for a value its size and data */
-    YOKE_ASK_CLOSE,   /* kind, and the handle; for a value, the name */
+    YOKE_ASK_CREATE, /* kind, name, data: parameters; gives a handle, opened. For a value: data is the value
+                      */
+    YOKE_ASK_OPEN,  /* kind, and a name or else the handle; gives the handle, or for a value its size and data
+                     */
+    YOKE_ASK_CLOSE, /* kind, and the handle; for a value, the name */
     YOKE_ASK_COMMAND, /* kind, handle, data: whatever that kind defines */
     YOKE_ASK_RELEASE, /* release all that this member holds */
 };

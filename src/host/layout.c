@@ -42,7 +42,8 @@ static bool has_firmware(const struct system *system)
 static uint32_t default_state(const struct system *system, uint32_t members)
 {
     /* The smallest blocks take 96 bytes of region and up to 8 of state; a region's heap takes about 1%. */
-    uint64_t size = has_firmware(system) ? 768 * KIB + 16 * KIB * members : 32 * KIB * KIB + KIB * KIB * members;
+    uint64_t size =
+        has_firmware(system) ? 768 * KIB + 16 * KIB * members : 32 * KIB * KIB + KIB * KIB * members;
     for (int region = 0; region < system->region_count; region++)
         size += system->regions[region].size / (has_firmware(system) ? 16 : 8);
     return (uint32_t)size;
@@ -61,8 +62,8 @@ static void plan_tables(const struct system *system, struct layout *layout)
     wire->lanes = or_default(limits->lanes, has_firmware(system) ? 16 : 256);
     wire->lane_slots = has_firmware(system) ? 256 : 4096;
     wire->lane_bytes = (uint32_t)(sizeof(struct yoke_wire_lane) + wire->lane_slots * sizeof(yoke_word));
-    wire->queue_bytes =
-        (uint32_t)round_up(sizeof(struct yoke_wire_queue) + wire->members * sizeof(yoke_word), YOKE_WIRE_LINE);
+    wire->queue_bytes = (uint32_t)round_up(
+        offsetof(struct yoke_wire_queue, inlets) + 2 * sizeof(yoke_word) * wire->members, YOKE_WIRE_LINE);
     layout->queues = or_default(limits->queues, DEFAULT_QUEUES);
     layout->names = or_default(limits->names, DEFAULT_NAMES);
 
@@ -102,7 +103,8 @@ static void plan_regions(const struct system *system, struct layout *layout)
             .offset = (uint32_t)offset,
             .size = region->size,
             .line = region->line,
-            .flags = (region->cached ? YOKE_WIRE_REGION_CACHED : 0) | (region->heap ? YOKE_WIRE_REGION_HEAP : 0),
+            .flags =
+                (region->cached ? YOKE_WIRE_REGION_CACHED : 0) | (region->heap ? YOKE_WIRE_REGION_HEAP : 0),
             .owner = (uint32_t)region->owner,
             .cores = {(uint32_t)region->cores, (uint32_t)(region->cores >> 32)},
         };

@@ -14,7 +14,8 @@ struct layout {
     uint32_t state_start; /* the part of the area that objects' state is allocated from */
     uint32_t state_size;
     uint64_t area_size;
-    uint64_t total_size; /* the area and the regions; the 32-bit fields are valid only if this is below 4 GiB */
+    uint64_t
+        total_size; /* the area and the regions; the 32-bit fields are valid only if this is below 4 GiB */
 };
 
 void layout_plan(const struct system *system, struct layout *layout);

@@ -19,9 +19,14 @@ struct yoke_wire_queue {
     yoke_word regions; /* that the reader sees, a bit each */
     struct yoke_wire_signal signal;
     YOKE_LINE yoke_word attention; /* a hint: a sender has a new lane or has added to its chain */
-    YOKE_LINE yoke_word taken[];   /* by the reader: the `count` up to which it has each member's chain */
+    /* Written by the reader. */
+    YOKE_LINE yoke_word listed; /* messages that it has moved to its lists */
+    struct {
+        yoke_word taken; /* by member: the `count` up to which the reader has its chain */
+        yoke_word lane;  /* in no member's order: the reader's own list of the lanes that it polls */
+    } inlets[];
 };
-YOKE_WIRE_SIZE(struct yoke_wire_queue, 512);
+YOKE_WIRE_SIZE(struct yoke_wire_queue, 640);
 
 /* What one member sends to one queue index. The sender writes it. */
 struct yoke_wire_outlet {
@@ -32,8 +37,8 @@ struct yoke_wire_outlet {
 };
 YOKE_WIRE_SIZE(struct yoke_wire_outlet, 16);
 
-/* A ring of references from one member to one queue. Positions run on for ever, across queues and boots. There
- * is no tail word: a slot is filled if its lap flag fits its position. */
+/* A ring of references from one member to one queue. Positions run on for ever, across queues and boots.
+ * There is no tail word: a slot is filled if its lap flag fits its position. */
 struct yoke_wire_lane {
     YOKE_LINE yoke_word queue; /* by the sender: whom it serves; free if that queue is gone */
     YOKE_LINE yoke_word head;  /* by the reader: the next position to take */

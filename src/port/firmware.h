@@ -1,4 +1,5 @@
-/* The rest of port.h for firmware: four more functions to define, and settings for the compiler's command line. */
+/* The rest of port.h for firmware: four more functions to define, and settings for the compiler's command
+ * line. */
 #ifndef YOKE_PORT_FIRMWARE_H
 #define YOKE_PORT_FIRMWARE_H
 
@@ -62,6 +63,8 @@ void yoke_port_invalidate(const volatile void *address, size_t size);
 #define yoke_port_forget(table, size) __builtin_memset(table, 0, size)
 
 typedef uint8_t yoke_lock;
+#define yoke_lock_enter_favoured(lock, level) ((void)(lock), (yoke_port_key)0)
+#define yoke_lock_leave_favoured(level, key) ((void)(key))
 #define yoke_lock_enter(lock, level) ((void)(lock), yoke_port_lock())
 #define yoke_lock_leave(lock, level, key) ((void)(lock), yoke_port_unlock(key))
 

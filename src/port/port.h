@@ -23,22 +23,23 @@ void *yoke_port_map(uint32_t offset, uint32_t size);
 /* Monotonic nanoseconds, above zero. Works before attach and with the lock held. */
 yoke_time yoke_port_now(void);
 
-/* Rings a member's doorbell, which may be this member's own. Stores made before the call must be visible to it
- * when it wakes. `channels` says which of its sleepers are meant; a port may ignore that. Never waits for the
- * other side; called from interrupts too. */
+/* Rings a member's doorbell, which may be this member's own. Stores made before the call must be visible to
+ * it when it wakes. `channels` says which of its sleepers are meant; a port may ignore that. Never waits for
+ * the other side; called from interrupts too. */
 void yoke_port_ring(uint32_t member, uint32_t channels);
 
 /* A value that changes each time this member's doorbell rings. */
 uint32_t yoke_port_ticket(void);
 
-/* Sleeps until the ticket differs from `ticket` or the deadline passes. It may return early, but must not sleep
- * through a ring that came after the ticket was read. Also called with the lock held, and from the handler
- * below: there it must return, without running the handler, and may do so at once. */
+/* Sleeps until the ticket differs from `ticket` or the deadline passes. It may return early, but must not
+ * sleep through a ring that came after the ticket was read. Also called with the lock held, and from the
+ * handler below: there it must return, without running the handler, and may do so at once. */
 void yoke_port_sleep(uint32_t ticket, uint32_t channels, yoke_time deadline);
 
 /* From now on, has `handler` run after each ring of this member's doorbell: never inside the lock, and never
  * inside itself. Firmware calls handler(YOKE_NO_WAIT) from the doorbell interrupt. A port with threads may
- * instead call handler(YOKE_FOREVER) on one. Repeated calls pass the same handler. Returns 0 or a yoke_error. */
+ * instead call handler(YOKE_FOREVER) on one. Repeated calls pass the same handler. Returns 0 or a yoke_error.
+ */
 int yoke_port_serve(void (*handler)(yoke_time deadline));
 
 /* What yoke_port_lock() hands to yoke_port_unlock(). */

@@ -18,9 +18,9 @@ void directory_close(void);
  * and at least 16 MiB. */
 const struct yoke_link *directory_link(void);
 
-/* For a firmware core, the far end of its doorbell: a stream socket for the emulator's serial port, the same for
- * every boot. A ring arrives there as one byte. Each byte that the firmware sends names a member to ring, and
- * can be read from directory_link()->doorbells[core]. */
+/* For a firmware core, the far end of its doorbell: a stream socket for the emulator's serial port, the same
+ * for every boot. A ring arrives there as one byte. Each byte that the firmware sends names a member to ring,
+ * and can be read from directory_link()->doorbells[core]. */
 int directory_serial_port(int core);
 
 /* A firmware core's YOKE_WIRE_CONSOLE_BYTES of the area. */
@@ -37,7 +37,7 @@ void directory_leave(int member);
 void directory_ring(uint32_t member);
 
 /* A new object with the arrays "members", "regions", "queues", "pools" and one for each other kind of object,
- * whose elements are flat objects, and the number "names". */
+ * whose elements are flat objects, and the numbers "names" and "undelivered". */
 json_t *directory_status(void);
 
 #endif

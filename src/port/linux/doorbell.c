@@ -79,8 +79,8 @@ void yoke_port_sleep(uint32_t ticket, uint32_t channels, yoke_time deadline)
     __atomic_fetch_sub(&own->sleepers, 1, __ATOMIC_RELAXED);
 }
 
-/* Yielding is the fastest way to pass the processor among members, but beside a busy process each yield loses a
- * time slice. So a slow yield pauses yielding, for longer each time, until many in a row were quick. */
+/* Yielding is the fastest way to pass the processor among members, but beside a busy process each yield loses
+ * a time slice. So a slow yield pauses yielding, for longer each time, until many in a row were quick. */
 enum yoke_yield yoke_port_yield(yoke_time *yielding, yoke_time deadline)
 {
     static _Thread_local struct {

@@ -1,4 +1,5 @@
-/* The rest of port.h for Linux: the parts that the hot path inlines, and what only an operating system has. */
+/* The rest of port.h for Linux: the parts that the hot path inlines, and what only an operating system has.
+ */
 #ifndef YOKE_PORT_LINUX_INLINE_H
 #define YOKE_PORT_LINUX_INLINE_H
 
@@ -12,7 +13,8 @@
 #define YOKE_PORT_HAS_HEAVY_FENCE 1
 #define YOKE_PORT_FAST_PATHS 1      /* spend code on shortcuts that only save time */
 #define YOKE_PORT_THREADS 1         /* the handler runs beside the program, not on top of it */
-#define YOKE_PORT_DETACH_RELEASES 1 /* yoke_port_detach() has the supervisor release what the member holds */
+#define YOKE_PORT_DETACH_RELEASES 1 /* yoke_port_detach() has the supervisor release what the member holds \
+                                     */
 
 #define YOKE_THREAD_LOCAL _Thread_local
 #define YOKE_HOT static inline __attribute__((always_inline))
@@ -68,13 +70,14 @@ void yoke_port_after_fork(void (*forget)(void));
 /* Zeroes a table without touching the pages that were never used. */
 void yoke_port_forget(void *table, size_t size);
 
-/* The member's descriptor. After _open any ring makes it readable; _narrow restricts that to some channels. */
+/* The member's descriptor. After _open any ring makes it readable; _narrow restricts that to some channels.
+ */
 int yoke_port_descriptor(void);
 void yoke_port_descriptor_open(void);
 void yoke_port_descriptor_narrow(uint32_t channels);
 
-/* A biased lock; all zero is unlocked. The thread that it favours enters with plain loads and stores. Any other
- * takes a mutex, and pays a heavy fence to end the favour. */
+/* A biased lock; all zero is unlocked. The thread that it favours enters with plain loads and stores. Any
+ * other takes a mutex, and pays a heavy fence to end the favour. */
 struct yoke_thread {
     const void *inside[YOKE_LOCK_LEVELS];
     struct yoke_thread *next_free;

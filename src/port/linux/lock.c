@@ -13,7 +13,11 @@
 #define STREAK_TO_FAVOUR 1024u
 #define MUTEX_SPINS 64
 
-enum { UNLOCKED, LOCKED, CONTENDED };
+enum {
+    UNLOCKED,
+    LOCKED,
+    CONTENDED
+};
 
 /* Stands in for every thread that has no record yet. No lock favours it. */
 static struct yoke_thread newcomer;
@@ -56,7 +60,9 @@ static void retire_record(void *record)
 /* Without memory the thread stays a newcomer, which is slower but correct. */
 static void enrol_thread(void)
 {
-    enum { OWN_LINES = 128 };
+    enum {
+        OWN_LINES = 128
+    };
     take_mutex(&free_records_lock);
     struct yoke_thread *record = free_records;
     if (record)
@@ -77,7 +83,8 @@ static void end_favour(yoke_lock *lock, enum yoke_lock_level level)
     struct yoke_thread *favoured = lock->favoured;
     __atomic_store_n(&lock->favoured, NULL, __ATOMIC_RELAXED);
     syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0);
-    /* It leaves with a plain store and wakes nobody. Sleeping, unlike yielding, lets it run at any priority. */
+    /* It leaves with a plain store and wakes nobody. Sleeping, unlike yielding, lets it run at any priority.
+     */
     for (int turn = 0; __atomic_load_n(&favoured->inside[level], __ATOMIC_ACQUIRE) == lock; turn++) {
         if (turn < MUTEX_SPINS)
             yoke_port_relax();

@@ -1,0 +1,252 @@
+/* Events. Each pair of members has a slot per event: the sender counts what it has written, and the listener
+ * what it has taken, so an event is pending while the two differ. */
+#include <yoke/event.h>
+
+#include "base/wait.h"
+
+static struct {
+    yoke_listener *listeners; /* by ascending id */
+    yoke_listener *running;
+    yoke_lock listening;
+    yoke_lock sending;
+} events;
+
+static const struct yoke_module module = {.table = &events, .size = sizeof events};
+
+/* A core's first member has the core's number; this gives the one after `member`, or 0 at the end. */
+static uint32_t next_member(uint32_t core, uint32_t member)
+{
+    if (member < yoke_local.layout.cores)
+        member = yoke_local.layout.cores;
+    for (uint32_t used = yoke_members_used(); ++member < used;) {
+        if (yoke_peek(&yoke_member(member)->core) == core)
+            return member;
+    }
+    return 0;
+}
+
+struct delivery {
+    yoke_listener listener; /* a copy, since the callback may free the original */
+    uint32_t payload;
+};
+
+/* Takes the payload if one is pending and whole. A sender that is in the middle of writing will wake us
+ * again. */
+static bool take(const yoke_listener *listener, uint32_t member, uint32_t *payload)
+{
+    struct yoke_wire_events *pair = yoke_events_between(member, yoke_local.member);
+    uint32_t count = yoke_load(&pair->sent[listener->id].count);
+    if (count % 2 || count == yoke_peek(&pair->taken[listener->id]))
+        return false;
+    *payload = yoke_load(&pair->sent[listener->id].payload);
+    if (yoke_peek(&pair->sent[listener->id].count) != count)
+        return false;
+    yoke_store(&pair->taken[listener->id], count);
+    yoke_member_wake(member);
+    return true;
+}
+
+static int take_lowest(void *context, uint32_t *channels)
+{
+    struct delivery *delivery = context;
+    (void)channels;
+    if (yoke_port_failure() == YOKE_ERROR_NOT_ATTACHED)
+        return YOKE_ERROR_NOT_ATTACHED; /* or a steady stream of events would keep a detach waiting */
+    yoke_port_key key = yoke_lock_enter(&events.listening, YOKE_LOCK_OBJECT);
+    yoke_listener *found = NULL;
+    for (yoke_listener *listener = events.listeners; listener && !found; listener = listener->next) {
+        uint32_t member = listener->sender;
+        do {
+            if (!listener->masked && take(listener, member, &delivery->payload))
+                found = listener;
+        } while (!found && (member = next_member(listener->sender, member)));
+    }
+    if (found) {
+        delivery->listener = *found;
+        __atomic_store_n(&events.running, found, __ATOMIC_RELAXED);
+    }
+    yoke_lock_leave(&events.listening, YOKE_LOCK_OBJECT, key);
+    return found ? YOKE_OK : YOKE_ERROR_TIMEOUT;
+}
+
+static void deliver(yoke_time deadline)
+{
+    struct yoke_wire_signal *signal = &yoke_local.self->events;
+    struct delivery delivery;
+    uint32_t channels = 0;
+    if (deadline == YOKE_NO_WAIT)
+        yoke_signal_watch(signal, &channels); /* so that the next event interrupts again */
+    while (yoke_wait_for(take_lowest, &delivery, signal, deadline) == YOKE_OK) {
+        const yoke_listener *listener = &delivery.listener;
+        listener->callback(listener->sender, listener->id, delivery.payload, listener->context);
+        if (YOKE_PORT_THREADS) {
+            __atomic_store_n(&events.running, NULL, __ATOMIC_RELEASE);
+            yoke_member_wake(yoke_local.member);
+        }
+    }
+}
+
+static int add_listener(yoke_listener *listener, const yoke_listener *wanted)
+{
+    yoke_listener **place = &events.listeners;
+    for (yoke_listener *other = *place; other; other = other->next) {
+        if (other == listener || (other->sender == wanted->sender && other->id == wanted->id))
+            return YOKE_ERROR_EXISTS;
+        if (other->id <= wanted->id)
+            place = &other->next;
+    }
+    int result = yoke_port_serve(deliver);
+    if (result < 0)
+        return result;
+    *listener = *wanted;
+    listener->next = *place;
+    *place = listener;
+
+    /* Drop what was sent to an earlier listener. */
+    uint32_t member = listener->sender;
+    do {
+        struct yoke_wire_events *pair = yoke_events_between(member, yoke_local.member);
+        yoke_poke(&pair->taken[listener->id], yoke_peek(&pair->sent[listener->id].count) & ~1u);
+    } while ((member = next_member(listener->sender, member)));
+
+    uint32_t channels = 0;
+    yoke_signal_watch(&yoke_local.self->events, &channels);
+    yoke_word *listens = &yoke_local.self->listens[listener->sender];
+    yoke_store(listens, yoke_peek(listens) | 1u << listener->id);
+    yoke_members_wake();
+    return YOKE_OK;
+}
+
+static bool in_range(int core, unsigned id)
+{
+    return (uint32_t)core < yoke_local.layout.cores && id < YOKE_EVENTS;
+}
+
+int yoke_event_listen(yoke_listener *listener, int sender, unsigned id, yoke_event_callback *callback,
+                      void *context)
+{
+    if (!listener || !callback || !in_range(sender, id))
+        return YOKE_ERROR_ARGUMENT;
+    yoke_local.modules[YOKE_MODULE_EVENTS] = &module;
+    yoke_listener wanted = {
+        .callback = callback, .context = context, .sender = (uint8_t)sender, .id = (uint8_t)id};
+    yoke_port_key key = yoke_lock_enter(&events.listening, YOKE_LOCK_OBJECT);
+    int result = add_listener(listener, &wanted);
+    yoke_lock_leave(&events.listening, YOKE_LOCK_OBJECT, key);
+    return result;
+}
+
+enum change {
+    MASK,
+    UNMASK,
+    REMOVE
+};
+
+static int change_listener(yoke_listener *listener, enum change change)
+{
+    yoke_port_key key = yoke_lock_enter(&events.listening, YOKE_LOCK_OBJECT);
+    yoke_listener **place = &events.listeners;
+    while (*place && *place != listener)
+        place = &(*place)->next;
+    int result = *place ? YOKE_OK : YOKE_ERROR_NOT_FOUND;
+    if (*place && change == REMOVE) {
+        yoke_word *listens = &yoke_local.self->listens[listener->sender];
+        yoke_poke(listens, yoke_peek(listens) & ~(1u << listener->id));
+        *place = listener->next;
+        yoke_members_wake(); /* a sender may have been waiting for this member alone */
+    } else if (*place) {
+        listener->masked = change == MASK;
+        if (change == UNMASK)
+            yoke_signal_wake(&yoke_local.self->events, yoke_local.member);
+    }
+    yoke_lock_leave(&events.listening, YOKE_LOCK_OBJECT, key);
+    return result;
+}
+
+int yoke_event_mask(yoke_listener *listener)
+{
+    return change_listener(listener, MASK);
+}
+
+int yoke_event_unmask(yoke_listener *listener)
+{
+    return change_listener(listener, UNMASK);
+}
+
+static int has_returned(void *listener, uint32_t *channels)
+{
+    (void)channels;
+    return __atomic_load_n(&events.running, __ATOMIC_ACQUIRE) == listener ? YOKE_ERROR_TIMEOUT : YOKE_OK;
+}
+
+int yoke_event_unlisten(yoke_listener *listener)
+{
+    int result = change_listener(listener, REMOVE);
+    if (result == YOKE_OK && YOKE_PORT_THREADS && !yoke_port_on_handler_thread()) {
+        while (yoke_wait_for(has_returned, listener, &yoke_local.self->general, YOKE_FOREVER) < 0)
+            continue; /* the promise holds even without a supervisor */
+    }
+    return result;
+}
+
+struct sending {
+    uint32_t core;
+    uint32_t id;
+    uint32_t payload;
+    bool lossless;
+    bool heard; /* some member listens */
+};
+
+/* Goes through the members that listen, and writes the payload or, if not `write`, checks that all have room.
+ */
+static bool offer(struct sending *sending, bool write)
+{
+    uint32_t member = sending->core;
+    sending->heard = false;
+    do {
+        struct yoke_wire_member *peer = yoke_member(member);
+        if (!(yoke_load(&peer->listens[yoke_local.core]) >> sending->id & 1))
+            continue;
+        sending->heard = true;
+        struct yoke_wire_events *pair = yoke_events_between(yoke_local.member, member);
+        uint32_t count = yoke_peek(&pair->sent[sending->id].count);
+        if (write) {
+            yoke_poke(&pair->sent[sending->id].count, count | 1);
+            yoke_store(&pair->sent[sending->id].payload, sending->payload);
+            yoke_store(&pair->sent[sending->id].count, (count | 1) + 1);
+            yoke_signal_wake(&peer->events, member);
+        } else if (yoke_load(&pair->taken[sending->id]) != count) {
+            return false;
+        }
+    } while ((member = next_member(sending->core, member)));
+    return sending->heard;
+}
+
+static int try_send(void *context, uint32_t *channels)
+{
+    struct sending *sending = context;
+    (void)channels;
+    yoke_port_key key = yoke_lock_enter(&events.sending, YOKE_LOCK_ROUTE);
+    bool sent = !yoke_port_failure() && (!sending->lossless || offer(sending, false)) && offer(sending, true);
+    yoke_lock_leave(&events.sending, YOKE_LOCK_ROUTE, key);
+    return sent ? YOKE_OK : YOKE_ERROR_TIMEOUT;
+}
+
+static int send_event(struct sending *sending, yoke_time deadline)
+{
+    if (!in_range((int)sending->core, sending->id))
+        return YOKE_ERROR_ARGUMENT;
+    yoke_local.modules[YOKE_MODULE_EVENTS] = &module;
+    int result = yoke_wait_for(try_send, sending, &yoke_local.self->general, deadline);
+    return result == YOKE_ERROR_TIMEOUT && !sending->heard ? YOKE_ERROR_NO_LISTENER : result;
+}
+
+int yoke_event_send(int core, unsigned id, uint32_t payload, yoke_time deadline)
+{
+    return send_event(&(struct sending){(uint32_t)core, id, payload, true, false}, deadline);
+}
+
+int yoke_event_post(int core, unsigned id, uint32_t payload)
+{
+    return send_event(&(struct sending){(uint32_t)core, id, payload, false, false}, YOKE_NO_WAIT);
+}

@@ -1,0 +1,442 @@
+/* The reading end of a queue.
+ *
+ * A get takes the next reference from the senders' lanes in turn. When a sender asks for attention, the
+ * reader collects: it notes new lanes, and sorts the senders' chains into two lists, which it serves before
+ * the lanes. */
+#include <yoke/queue.h>
+
+#include "base/ask.h"
+#include "ipc/lane.h"
+
+#define PREFETCH_AHEAD 4u
+#define GETS_PER_RELAX 256u
+
+/* Linked through the envelopes. The count, which is private, bounds every walk. */
+struct list {
+    uint32_t first;
+    uint32_t last;
+    uint32_t count;
+};
+
+struct reader {
+    yoke_handle handle;
+    uint32_t lanes; /* entries in the queue's list of lanes */
+    uint32_t turn;  /* the one to look at next, which is `lane` */
+    bool unblocked;
+    struct yoke_wire_lane *lane;
+    struct yoke_wire_queue *queue;
+    struct list ahead;   /* urgent messages, then high ones */
+    struct list backlog; /* normal messages that are older than any in the lanes */
+    yoke_lock lock;
+};
+
+static struct reader readers[YOKE_PORT_QUEUES];
+
+/* Where the search for a handle's reader starts. Its lock guards the reader that is found. */
+YOKE_HOT struct reader *home_of(yoke_handle handle)
+{
+    return &readers[handle % YOKE_PORT_QUEUES];
+}
+
+/* The reader with the handle `wanted`; a table that is smaller than the indexes has to be searched. */
+YOKE_HOT struct reader *search(yoke_handle handle, yoke_handle wanted)
+{
+    for (uint32_t probe = 0; handle && probe < (YOKE_PORT_QUEUES < YOKE_WIRE_INDEXES ? YOKE_PORT_QUEUES : 1);
+         probe++) {
+        if (home_of(handle + probe)->handle == wanted)
+            return home_of(handle + probe);
+    }
+    return NULL;
+}
+
+YOKE_HOT struct yoke_wire_envelope *envelope_of(uint32_t reference)
+{
+    yoke_pointer pointer = reference & ~YOKE_REFERENCE_FLAGS;
+    uint32_t header = reference & YOKE_REFERENCE_STATIC ? 0 : YOKE_MESSAGE_HEADER;
+    uint32_t size = header ? header : (uint32_t)sizeof(struct yoke_wire_envelope);
+    struct yoke_wire_envelope *envelope = yoke_bytes_at(pointer - header, size);
+    if (envelope)
+        yoke_region_invalidate(pointer, envelope, size);
+    return envelope;
+}
+
+/* A bad reference is left for the get that comes to it to report. */
+static void set_link(uint32_t reference, uint32_t link)
+{
+    struct yoke_wire_envelope *envelope = envelope_of(reference);
+    if (envelope) {
+        envelope->link = link;
+        yoke_region_write_back(reference, envelope, sizeof *envelope);
+    }
+}
+
+static void append(struct list *list, uint32_t reference)
+{
+    if (list->count++)
+        set_link(list->last, reference);
+    else
+        list->first = reference;
+    list->last = reference;
+}
+
+static void prepend(struct list *list, uint32_t reference)
+{
+    if (!list->count++)
+        list->last = reference;
+    set_link(reference, list->first);
+    list->first = reference;
+}
+
+/* Removes a list's first reference. Without its envelope, the rest of the list is lost too. */
+static uint32_t shift(struct list *list)
+{
+    uint32_t reference = list->first;
+    const struct yoke_wire_envelope *envelope = envelope_of(reference);
+    list->count = envelope ? list->count - 1 : 0;
+    list->first = envelope ? envelope->link : 0;
+    return reference;
+}
+
+static void next_lane(struct reader *reader)
+{
+    if (++reader->turn >= reader->lanes)
+        reader->turn = 0;
+    reader->lane = reader->lanes ? yoke_lane(yoke_peek(&reader->queue->inlets[reader->turn].lane)) : NULL;
+}
+
+/* Whether the current lane has a reference at its head. */
+YOKE_HOT bool look_in_lane(const struct reader *reader, uint32_t *head, uint32_t *reference)
+{
+    if (YOKE_UNLIKELY(!reader->lane))
+        return false;
+    *head = yoke_peek(&reader->lane->head);
+    *reference = yoke_load(yoke_lane_slot(reader->lane, *head));
+    return yoke_lane_filled(*reference, *head);
+}
+
+/* Empties every lane, and not only that of the sender who needs it, so that the backlog starves nobody. */
+static void drain_lanes(struct reader *reader)
+{
+    for (uint32_t lanes = reader->lanes; lanes; lanes--, next_lane(reader)) {
+        uint32_t head;
+        uint32_t reference;
+        for (uint32_t left = yoke_local.layout.lane_slots; left && look_in_lane(reader, &head, &reference);
+             left--) {
+            append(&reader->backlog, reference);
+            yoke_store(&reader->lane->head, head + 1);
+        }
+    }
+}
+
+/* Takes what a member has chained since the last time. */
+static int take_chain(struct reader *reader, uint32_t member)
+{
+    const struct yoke_wire_outlet *outlet = yoke_outlet(member, reader->handle);
+    yoke_word *inlet = &reader->queue->inlets[member].taken;
+    uint32_t taken = yoke_peek(inlet);
+    uint32_t newest = yoke_load(&outlet->count);
+    if ((int32_t)(newest - taken) <= 0)
+        return YOKE_OK;
+
+    /* `last` may be newer than `count`, so its envelope says how long the chain is. Each step back has to
+     * have the sequence before, which rules out a loop. */
+    uint32_t reference = yoke_load(&outlet->last);
+    const struct yoke_wire_envelope *envelope = envelope_of(reference);
+    uint32_t claimed = envelope ? envelope->sequence & -YOKE_SEQUENCE_STEP : newest;
+    if ((int32_t)(claimed - newest) > 0)
+        newest = claimed;
+    struct list chain = {0};
+    bool has_normal = false;
+    uint32_t position = newest;
+    for (; position != taken && (envelope = envelope_of(reference)); position -= YOKE_SEQUENCE_STEP) {
+        uint32_t priority = envelope->sequence - position;
+        uint32_t older = envelope->link;
+        if (priority > YOKE_PRIORITY_URGENT)
+            break;
+        has_normal |= priority == YOKE_PRIORITY_NORMAL;
+        prepend(&chain, reference);
+        reference = older;
+    }
+
+    if (has_normal)
+        drain_lanes(
+            reader); /* what the sender's lane holds is older, and it adds no more until it sees `taken` */
+    yoke_store(inlet, newest);
+    while (chain.count) {
+        reference = shift(&chain);
+        envelope = envelope_of(reference);
+        uint32_t priority = envelope ? envelope->sequence % YOKE_SEQUENCE_STEP : YOKE_PRIORITY_NORMAL;
+        if (priority == YOKE_PRIORITY_URGENT)
+            prepend(&reader->ahead, reference);
+        else
+            append(priority == YOKE_PRIORITY_NORMAL ? &reader->backlog : &reader->ahead, reference);
+    }
+    return position == taken ? YOKE_OK : YOKE_ERROR_CORRUPT;
+}
+
+static int collect(struct reader *reader)
+{
+    struct yoke_wire_queue *queue = reader->queue;
+    yoke_poke(&queue->attention, 0);
+    yoke_port_fence(); /* `attention` before the outlets, so that a sender whom we miss sets it again */
+    int result = YOKE_OK;
+    for (uint32_t member = yoke_members_used(); member--;) {
+        const struct yoke_wire_outlet *outlet = yoke_outlet(member, reader->handle);
+        if (yoke_load(&outlet->queue) != reader->handle)
+            continue;
+        uint32_t lane = yoke_peek(&outlet->lane);
+        uint32_t entry = 0;
+        while (entry < reader->lanes && yoke_peek(&queue->inlets[entry].lane) != lane)
+            entry++;
+        if (entry == reader->lanes && entry < yoke_local.layout.members && yoke_lane(lane)) {
+            yoke_poke(&queue->inlets[reader->lanes++].lane, lane);
+            next_lane(reader);
+        }
+        if (take_chain(reader, member) < 0)
+            result = YOKE_ERROR_CORRUPT;
+    }
+    return result;
+}
+
+/* Checks what a reference points to, and makes this member its holder. */
+YOKE_HOT int accept(uint32_t reference, void **message)
+{
+    struct yoke_wire_envelope *envelope = envelope_of(reference);
+    if (YOKE_UNLIKELY(!envelope))
+        return YOKE_ERROR_CORRUPT;
+    if (YOKE_UNLIKELY(reference & YOKE_REFERENCE_STATIC)) {
+        *message = envelope;
+        return YOKE_OK;
+    }
+    struct yoke_wire_message *header = (struct yoke_wire_message *)envelope;
+    yoke_pointer pointer = reference & ~YOKE_REFERENCE_FLAGS;
+    yoke_port_prefetch(header);
+    yoke_port_prefetch(header + 1);
+    if (YOKE_UNLIKELY(header->check != (pointer ^ YOKE_MESSAGE_MAGIC) ||
+                      header->state - YOKE_MESSAGE_IN_LANE >= YOKE_MESSAGE_SHARED - YOKE_MESSAGE_IN_LANE))
+        return YOKE_ERROR_CORRUPT;
+    yoke_message_set_state(header, pointer, YOKE_MESSAGE_HELD + yoke_local.member);
+    yoke_message_keep_up(header + 1, pointer, false);
+    *message = header + 1;
+    return YOKE_OK;
+}
+
+/* Moves past the head of the current lane, and starts to fetch a message further on. */
+YOKE_HOT void advance(struct reader *reader, uint32_t head)
+{
+    yoke_store(&reader->lane->head, head + 1);
+    if (!YOKE_PORT_FAST_PATHS)
+        return;
+    uint32_t later = *yoke_lane_slot(reader->lane, head + PREFETCH_AHEAD);
+    if (yoke_lane_filled(later, head + PREFETCH_AHEAD)) {
+        uintptr_t message = (uintptr_t)yoke_region_at(later)->base + (later & yoke_local.offset_mask);
+        yoke_port_prefetch((void *)(message - YOKE_MESSAGE_HEADER));
+        yoke_port_prefetch((void *)message);
+    }
+}
+
+/* Takes the next message, or if `message` is NULL only says whether there is one. */
+static int take(struct reader *reader, void **message)
+{
+    uint32_t reference;
+    struct list *list = reader->ahead.count ? &reader->ahead : &reader->backlog;
+    if (list->count) {
+        if (!message)
+            return YOKE_OK;
+        reference = shift(list);
+    } else {
+        uint32_t head;
+        for (uint32_t left = reader->lanes; !look_in_lane(reader, &head, &reference); next_lane(reader)) {
+            if (left-- <= 1)
+                return reader->unblocked ? YOKE_ERROR_UNBLOCKED : YOKE_ERROR_TIMEOUT;
+        }
+        if (!message)
+            return YOKE_OK;
+        advance(reader, head);
+        next_lane(reader);
+        if (YOKE_PORT_HAS_HEAVY_FENCE && head % GETS_PER_RELAX == 0)
+            yoke_signal_relax(&reader->queue->signal);
+    }
+    return accept(reference, message);
+}
+
+/* Takes a message if nothing but the current lane needs a look, as is usual. Otherwise it takes none. */
+YOKE_HOT int take_quickly(yoke_handle handle, void **message)
+{
+    struct reader *reader = home_of(handle);
+    yoke_port_key key = yoke_lock_enter_favoured(&reader->lock, YOKE_LOCK_OBJECT);
+    if (YOKE_UNLIKELY(!key))
+        return YOKE_ERROR_STATE;
+    int result = YOKE_ERROR_STATE;
+    uint32_t head;
+    uint32_t reference;
+    if (YOKE_LIKELY(reader->handle == handle && reader->lanes == 1 &&
+                    !(yoke_peek(&reader->queue->attention) | reader->ahead.count | reader->backlog.count |
+                      reader->unblocked))) {
+        if (!look_in_lane(reader, &head, &reference)) {
+            result = YOKE_ERROR_TIMEOUT;
+        } else if (YOKE_LIKELY(head % GETS_PER_RELAX)) {
+            result = accept(reference, message);
+            advance(reader, head);
+        }
+    }
+    yoke_lock_leave_favoured(YOKE_LOCK_OBJECT, key);
+    return result;
+}
+
+/* Tells the supervisor, which cannot see the lists, how many messages they hold. */
+static uint32_t publish_listed(struct reader *reader)
+{
+    uint32_t listed = reader->ahead.count + reader->backlog.count;
+    yoke_poke(&reader->queue->listed, listed);
+    return listed;
+}
+
+/* One visit to a reader under its lock. */
+struct visit {
+    yoke_handle handle;
+    void **messages; /* NULL to only look */
+    size_t capacity;
+};
+
+YOKE_COLD int take_thoroughly(const struct visit *visit, uint32_t *channels)
+{
+    yoke_lock *lock = &home_of(visit->handle)->lock;
+    yoke_port_key key = yoke_lock_enter(lock, YOKE_LOCK_OBJECT);
+    struct reader *reader = search(visit->handle, visit->handle);
+    int result = reader ? YOKE_OK : YOKE_ERROR_BAD_HANDLE;
+    if (reader && channels)
+        yoke_signal_watch(&reader->queue->signal, channels);
+    if (reader && (channels || yoke_peek(&reader->queue->attention)))
+        result = collect(reader);
+    size_t taken = 0;
+    while (result == YOKE_OK && taken < visit->capacity) {
+        result = take(reader, visit->messages ? &visit->messages[taken] : NULL);
+        taken += result == YOKE_OK;
+    }
+    if (reader)
+        publish_listed(reader);
+    yoke_lock_leave(lock, YOKE_LOCK_OBJECT, key);
+    return taken ? (int)taken : result;
+}
+
+static int try_get(void *context, uint32_t *channels)
+{
+    const struct visit *visit = context;
+    if (!channels && visit->capacity == 1) {
+        int result = take_quickly(visit->handle, visit->messages);
+        if (YOKE_LIKELY(result != YOKE_ERROR_STATE))
+            return result == YOKE_OK ? 1 : result;
+    }
+    return take_thoroughly(visit, channels);
+}
+
+int yoke_queue_get_many(yoke_queue queue, yoke_time deadline, void **messages, size_t capacity)
+{
+    if (!messages || capacity - 1 >= INT32_MAX)
+        return YOKE_ERROR_ARGUMENT;
+    messages[0] = NULL;
+    return yoke_wait_for(try_get, &(struct visit){queue, messages, capacity}, NULL, deadline);
+}
+
+YOKE_COLD int get_one(yoke_queue queue, yoke_time deadline, void **message)
+{
+    int result = yoke_queue_get_many(queue, deadline, message, 1);
+    return result < 0 ? result : YOKE_OK;
+}
+
+int yoke_queue_get(yoke_queue queue, yoke_time deadline, void **message)
+{
+    int result = message ? take_quickly(queue, message) : YOKE_ERROR_STATE;
+    if (YOKE_LIKELY(result == YOKE_OK))
+        return YOKE_OK;
+    if (result != YOKE_ERROR_CORRUPT)
+        return get_one(queue, deadline, message);
+    *message = NULL;
+    return result;
+}
+
+static int ready(yoke_handle handle, uint32_t *channels)
+{
+    int result = take_thoroughly(&(struct visit){handle, NULL, 1}, channels);
+    return result > 0 || result == YOKE_ERROR_UNBLOCKED ? YOKE_OK : result;
+}
+
+static const struct yoke_module module = {.table = readers, .size = sizeof readers, .ready = ready};
+
+int yoke_queue_create(const char *name, yoke_queue *queue)
+{
+    int result = yoke_ask_create(YOKE_KIND_QUEUE, name, NULL, 0, queue);
+    if (result < 0)
+        return result;
+    yoke_handle handle = *queue;
+    struct yoke_wire_queue *wire = yoke_queue_find(handle);
+    yoke_local.modules[YOKE_KIND_QUEUE] = &module;
+
+    yoke_lock *lock = &home_of(handle)->lock;
+    yoke_port_key key = yoke_lock_enter(lock, YOKE_LOCK_OBJECT);
+    struct reader *reader = wire ? search(handle, YOKE_NO_HANDLE) : NULL;
+    if (reader) {
+        __builtin_memset(reader, 0, offsetof(struct reader, lock));
+        reader->handle = handle;
+        reader->queue = wire;
+    }
+    yoke_lock_leave(lock, YOKE_LOCK_OBJECT, key);
+    if (reader)
+        return YOKE_OK;
+    yoke_ask_close(YOKE_KIND_QUEUE, handle);
+    *queue = YOKE_NO_HANDLE;
+    return YOKE_ERROR_LIMIT;
+}
+
+int yoke_queue_open(const char *name, yoke_time deadline, yoke_queue *queue)
+{
+    return yoke_ask_open(YOKE_KIND_QUEUE, name, deadline, queue);
+}
+
+static int with_reader(yoke_handle handle, int (*action)(struct reader *))
+{
+    yoke_lock *lock = &home_of(handle)->lock;
+    yoke_port_key key = yoke_lock_enter(lock, YOKE_LOCK_OBJECT);
+    struct reader *reader = search(handle, handle);
+    int result = reader ? action(reader) : YOKE_ERROR_BAD_HANDLE;
+    yoke_lock_leave(lock, YOKE_LOCK_OBJECT, key);
+    return result;
+}
+
+static int count_messages(struct reader *reader)
+{
+    int result = yoke_peek(&reader->queue->attention) ? collect(reader) : YOKE_OK;
+    drain_lanes(reader);
+    uint32_t listed = publish_listed(reader);
+    return result < 0 ? result : (int)listed;
+}
+
+int yoke_queue_count(yoke_queue queue)
+{
+    return with_reader(queue, count_messages);
+}
+
+static int unblock(struct reader *reader)
+{
+    reader->unblocked = true;
+    yoke_signal_wake(&reader->queue->signal, yoke_local.member);
+    return YOKE_OK;
+}
+
+int yoke_queue_unblock(yoke_queue queue)
+{
+    return with_reader(queue, unblock);
+}
+
+static int retire(struct reader *reader)
+{
+    reader->handle = YOKE_NO_HANDLE;
+    return unblock(reader);
+}
+
+int yoke_queue_delete(yoke_queue queue)
+{
+    int result = with_reader(queue, retire);
+    return result < 0 ? result : yoke_ask_close(YOKE_KIND_QUEUE, queue);
+}
