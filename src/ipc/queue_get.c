@@ -107,7 +107,7 @@ static void next_lane(struct reader *reader)
 /* Whether the current lane has a reference at its head. */
 YOKE_HOT bool look_in_lane(const struct reader *reader, uint32_t *head, uint32_t *reference)
 {
-    if (YOKE_UNLIKELY(!reader->lane))
+    if (YOKE_UNLIKELY(!YOKE_PORT_LANES || !reader->lane))
         return false;
     *head = yoke_peek(&reader->lane->head);
     *reference = yoke_load(yoke_lane_slot(reader->lane, *head));
@@ -129,10 +129,8 @@ static void drain_lanes(struct reader *reader)
 }
 
 /* Takes what a member has chained since the last time. */
-static int take_chain(struct reader *reader, uint32_t member)
+static int take_chain(struct reader *reader, const struct yoke_wire_outlet *outlet, yoke_word *inlet)
 {
-    const struct yoke_wire_outlet *outlet = yoke_outlet(member, reader->handle);
-    yoke_word *inlet = &reader->queue->inlets[member].taken;
     uint32_t taken = yoke_peek(inlet);
     uint32_t newest = yoke_load(&outlet->count);
     if ((int32_t)(newest - taken) <= 0)
@@ -158,7 +156,7 @@ static int take_chain(struct reader *reader, uint32_t member)
         reference = older;
     }
 
-    if (has_normal)
+    if (YOKE_PORT_LANES && has_normal)
         drain_lanes(
             reader); /* what the sender's lane holds is older, and it adds no more until it sees `taken` */
     yoke_store(inlet, newest);
@@ -174,6 +172,17 @@ static int take_chain(struct reader *reader, uint32_t member)
     return position == taken ? YOKE_OK : YOKE_ERROR_CORRUPT;
 }
 
+static void note_lane(struct reader *reader, uint32_t lane)
+{
+    uint32_t entry = 0;
+    while (entry < reader->lanes && yoke_peek(&reader->queue->inlets[entry].lane) != lane)
+        entry++;
+    if (entry == reader->lanes && entry < yoke_local.layout.members && yoke_lane(lane)) {
+        yoke_poke(&reader->queue->inlets[reader->lanes++].lane, lane);
+        next_lane(reader);
+    }
+}
+
 static int collect(struct reader *reader)
 {
     struct yoke_wire_queue *queue = reader->queue;
@@ -184,15 +193,9 @@ static int collect(struct reader *reader)
         const struct yoke_wire_outlet *outlet = yoke_outlet(member, reader->handle);
         if (yoke_load(&outlet->queue) != reader->handle)
             continue;
-        uint32_t lane = yoke_peek(&outlet->lane);
-        uint32_t entry = 0;
-        while (entry < reader->lanes && yoke_peek(&queue->inlets[entry].lane) != lane)
-            entry++;
-        if (entry == reader->lanes && entry < yoke_local.layout.members && yoke_lane(lane)) {
-            yoke_poke(&queue->inlets[reader->lanes++].lane, lane);
-            next_lane(reader);
-        }
-        if (take_chain(reader, member) < 0)
+        if (YOKE_PORT_LANES)
+            note_lane(reader, yoke_peek(&outlet->lane));
+        if (take_chain(reader, outlet, &queue->inlets[member].taken) < 0)
             result = YOKE_ERROR_CORRUPT;
     }
     return result;
@@ -247,7 +250,7 @@ static int take(struct reader *reader, void **message)
     } else {
         uint32_t head;
         for (uint32_t left = reader->lanes; !look_in_lane(reader, &head, &reference); next_lane(reader)) {
-            if (left-- <= 1)
+            if (!YOKE_PORT_LANES || left-- <= 1)
                 return reader->unblocked ? YOKE_ERROR_UNBLOCKED : YOKE_ERROR_TIMEOUT;
         }
         if (!message)
@@ -407,7 +410,8 @@ static int with_reader(yoke_handle handle, int (*action)(struct reader *))
 static int count_messages(struct reader *reader)
 {
     int result = yoke_peek(&reader->queue->attention) ? collect(reader) : YOKE_OK;
-    drain_lanes(reader);
+    if (YOKE_PORT_LANES)
+        drain_lanes(reader);
     uint32_t listed = publish_listed(reader);
     return result < 0 ? result : (int)listed;
 }

@@ -1,15 +1,15 @@
 /* The sending end of a queue.
  *
- * A put stores the message's reference in this member's lane to the queue. If the lane is full or missing, or
- * the message has a priority, it goes on a chain instead, which runs backwards through the messages'
- * envelopes. Later messages then follow on the chain until the reader has taken it, which keeps their order.
- */
+ * A put links the message into this member's chain to the queue, which runs backwards through the messages'
+ * envelopes and so never fills. Between Linux processes there is a faster way: storing its reference in a
+ * lane. Once a message has gone on the chain, because of its priority or a full lane, later ones follow it
+ * there until the reader has taken the chain, which keeps their order. */
 #include <yoke/queue.h>
 
 #include "base/wait.h"
 #include "ipc/lane.h"
 
-/* This member's way to one queue. It is only a cache of shared state, so it can be dropped at any time. */
+/* This member's lane to one queue. Its lock also guards the outlet. */
 struct route {
     yoke_handle handle;
     uint32_t regions; /* that the reader sees */
@@ -83,54 +83,64 @@ static uint32_t claim_lane(yoke_handle handle)
 }
 
 /* Makes this member's outlet serve the queue, on its first put to it. */
-static void open_outlet(yoke_handle handle, struct yoke_wire_queue *queue)
+static void open_outlet(struct yoke_wire_outlet *outlet, yoke_handle handle, uint32_t lane)
+{
+    yoke_poke(&outlet->lane, lane);
+    yoke_poke(&outlet->count, 0);
+    yoke_store(&outlet->queue, handle);
+}
+
+/* Sets the route up, with the lane that this member's number already has to the queue or else a new one. */
+static void open_route(struct route *route, yoke_handle handle, struct yoke_wire_queue *queue)
 {
     struct yoke_wire_outlet *outlet = yoke_outlet(yoke_local.member, handle);
-    if (yoke_peek(&outlet->queue) == handle)
-        return;
-    uint32_t lane = claim_lane(handle);
-    yoke_lock *lock = &route_for(handle)->lock;
-    yoke_port_key key = yoke_lock_enter(lock, YOKE_LOCK_ROUTE);
-    if (yoke_peek(&outlet->queue) != handle && yoke_peek(&queue->handle) == handle) {
-        yoke_poke(&outlet->lane, lane);
-        yoke_poke(&outlet->count, 0);
-        yoke_store(&outlet->queue, handle);
+    bool wants_lane = yoke_peek(&outlet->queue) != handle && yoke_peek(&queue->lanes);
+    uint32_t lane = wants_lane ? claim_lane(handle) : YOKE_NO_LANE;
+
+    yoke_port_key key = yoke_lock_enter(&route->lock, YOKE_LOCK_ROUTE);
+    bool alive = yoke_peek(&queue->handle) == handle;
+    if (alive && yoke_peek(&outlet->queue) != handle) {
+        open_outlet(outlet, handle, lane);
         yoke_store(&queue->attention, 1);
-    } else if (YOKE_PORT_THREADS && lane != YOKE_NO_LANE) {
+    } else if (lane != YOKE_NO_LANE) {
         yoke_poke(&yoke_lane(lane)->queue, YOKE_NO_HANDLE); /* another thread came first */
     }
-    yoke_lock_leave(lock, YOKE_LOCK_ROUTE, key);
+    if (alive && route->handle != handle) {
+        yoke_local.modules[YOKE_MODULE_ROUTES] = &module;
+        route->queue = queue;
+        route->regions = yoke_peek(&queue->regions);
+        route->lane = yoke_lane(yoke_peek(&outlet->lane));
+        route->tail = route->limit = route->lane ? yoke_lane_tail(route->lane) : 0;
+        __atomic_store_n(&route->handle, handle, __ATOMIC_RELAXED);
+    }
+    yoke_lock_leave(&route->lock, YOKE_LOCK_ROUTE, key);
 }
 
-static void load_route(struct route *route, yoke_handle handle, struct yoke_wire_queue *queue)
+YOKE_HOT bool reader_sees(uint32_t regions, yoke_pointer pointer)
 {
-    route->handle = handle;
-    route->queue = queue;
-    route->regions = yoke_peek(&queue->regions);
-    route->lane = yoke_lane(yoke_peek(&yoke_outlet(yoke_local.member, handle)->lane));
-    route->tail = route->limit = route->lane ? yoke_lane_tail(route->lane) : 0;
-}
-
-YOKE_HOT bool reader_sees(const struct route *route, yoke_pointer pointer)
-{
-    return route->regions >> (pointer >> yoke_local.layout.region_shift) & 1;
+    return regions >> (pointer >> yoke_local.layout.region_shift) & 1;
 }
 
 /* Checks a message and readies its bytes. Nothing here changes whose it is. */
-YOKE_HOT int wrap(void *message, struct parcel *parcel)
+YOKE_HOT int wrap(void *message, bool is_static, struct parcel *parcel)
 {
-    int result = yoke_message_check(message, &parcel->reference);
-    if (YOKE_UNLIKELY(result < 0))
-        return result;
-    yoke_message_keep_up(message, parcel->reference, true);
-    parcel->envelope = &yoke_header_of(message)->envelope;
+    if (is_static) {
+        parcel->reference = yoke_pointer_to(message) | YOKE_REFERENCE_STATIC;
+        parcel->envelope = message;
+    } else {
+        int result = yoke_message_check(message, &parcel->reference);
+        if (YOKE_UNLIKELY(result < 0))
+            return result;
+        yoke_message_keep_up(message, parcel->reference, true);
+        parcel->envelope = &yoke_header_of(message)->envelope;
+    }
     parcel->priority = parcel->envelope->sequence % YOKE_SEQUENCE_STEP;
     return YOKE_OK;
 }
 
 /* Gives the message up. Should this member die before it is published, the header lets the supervisor finish.
  */
-YOKE_HOT void seal(const struct route *route, struct parcel parcel, uint32_t sequence, uint32_t state)
+YOKE_HOT void seal(yoke_handle queue, struct parcel parcel, uint32_t sequence, uint32_t state)
 {
     parcel.envelope->sequence = sequence;
     if (parcel.reference & YOKE_REFERENCE_STATIC) {
@@ -138,40 +148,55 @@ YOKE_HOT void seal(const struct route *route, struct parcel parcel, uint32_t seq
         return;
     }
     struct yoke_wire_message *header = (struct yoke_wire_message *)parcel.envelope;
-    header->destination = route->handle;
+    header->destination = queue;
     yoke_message_set_state(header, parcel.reference, state + yoke_local.member);
 }
 
 YOKE_HOT void put_in_lane(struct route *route, struct parcel parcel)
 {
     uint32_t position = route->tail++;
-    seal(route, parcel, position * YOKE_SEQUENCE_STEP, YOKE_MESSAGE_IN_LANE);
+    seal(route->handle, parcel, position * YOKE_SEQUENCE_STEP, YOKE_MESSAGE_IN_LANE);
     yoke_store(yoke_lane_slot(route->lane, position), parcel.reference | yoke_lane_lap(position));
 }
 
-YOKE_HOT int put_parcel(struct route *route, struct parcel parcel)
+YOKE_HOT bool lane_has_room(struct route *route)
 {
-    if (YOKE_UNLIKELY(!reader_sees(route, parcel.reference)))
+    if (YOKE_LIKELY(route->tail != route->limit))
+        return true;
+    uint32_t chained = yoke_peek(&yoke_outlet(yoke_local.member, route->handle)->count);
+    if (!route->lane || yoke_load(&route->queue->inlets[yoke_local.member].taken) != chained)
+        return false;
+    uint32_t head = yoke_load(&route->lane->head);
+    if (route->tail - head < yoke_local.layout.lane_slots)
+        route->limit = head + yoke_local.layout.lane_slots;
+    return route->tail != route->limit;
+}
+
+YOKE_HOT void put_in_chain(yoke_handle handle, struct yoke_wire_queue *queue, struct parcel parcel)
+{
+    struct yoke_wire_outlet *outlet = yoke_outlet(yoke_local.member, handle);
+    if (yoke_peek(&outlet->queue) != handle)
+        open_outlet(outlet, handle, YOKE_NO_LANE);
+    uint32_t count = yoke_peek(&outlet->count) + YOKE_SEQUENCE_STEP;
+    parcel.envelope->link = yoke_peek(&outlet->last);
+    seal(handle, parcel, count + parcel.priority, YOKE_MESSAGE_IN_CHAIN);
+    yoke_store(&outlet->last, parcel.reference);
+    yoke_store(&outlet->count, count);
+    yoke_store(&queue->attention, 1);
+}
+
+YOKE_HOT int put_parcel(yoke_handle handle, struct yoke_wire_queue *queue, struct parcel parcel)
+{
+    struct route *route = route_for(handle);
+    if (YOKE_UNLIKELY(!reader_sees(yoke_peek(&queue->regions), parcel.reference)))
         return YOKE_ERROR_UNREACHABLE;
-    struct yoke_wire_outlet *outlet = yoke_outlet(yoke_local.member, route->handle);
-    if (route->tail == route->limit && route->lane &&
-        yoke_load(&route->queue->inlets[yoke_local.member].taken) == yoke_peek(&outlet->count)) {
-        uint32_t head = yoke_load(&route->lane->head);
-        if (route->tail - head < yoke_local.layout.lane_slots)
-            route->limit = head + yoke_local.layout.lane_slots;
-    }
-    if (YOKE_LIKELY(route->tail != route->limit && parcel.priority == YOKE_PRIORITY_NORMAL)) {
+    if (YOKE_PORT_LANES && parcel.priority == YOKE_PRIORITY_NORMAL && lane_has_room(route)) {
         put_in_lane(route, parcel);
         return YOKE_OK;
     }
-
-    uint32_t count = yoke_peek(&outlet->count) + YOKE_SEQUENCE_STEP;
-    route->limit = route->tail;
-    parcel.envelope->link = yoke_peek(&outlet->last);
-    seal(route, parcel, count + parcel.priority, YOKE_MESSAGE_IN_CHAIN);
-    yoke_store(&outlet->last, parcel.reference);
-    yoke_store(&outlet->count, count);
-    yoke_store(&route->queue->attention, 1);
+    if (YOKE_PORT_LANES)
+        route->limit = route->tail;
+    put_in_chain(handle, queue, parcel);
     return YOKE_OK;
 }
 
@@ -195,29 +220,26 @@ YOKE_HOT int finish(yoke_handle handle, struct yoke_wire_queue *queue)
     return YOKE_OK;
 }
 
-/* Puts `count` messages, or if `messages` is NULL the one `parcel`. Returns how many, or the first one's
- * error. */
-YOKE_COLD int put_all(yoke_handle handle, void *const *messages, size_t count, struct parcel parcel)
+/* Puts `count` messages. `is_static` makes them static ones, whose envelopes hold their priority.
+ * Returns how many, or the first one's error. */
+YOKE_COLD int put_all(yoke_handle handle, void *const *messages, size_t count, bool is_static)
 {
     if (yoke_port_failure())
         return yoke_port_failure();
-    struct yoke_wire_queue *queue = yoke_queue_find(handle);
-    if (!queue)
-        return YOKE_ERROR_BAD_HANDLE;
-    yoke_local.modules[YOKE_MODULE_ROUTES] = &module;
-    open_outlet(handle, queue);
-
     struct route *route = route_for(handle);
+    struct yoke_wire_queue *queue = YOKE_PORT_LANES ? yoke_queue_find(handle) : NULL;
+    if (queue && __atomic_load_n(&route->handle, __ATOMIC_RELAXED) != handle)
+        open_route(route, handle, queue);
+
     yoke_port_key key = yoke_lock_enter(&route->lock, YOKE_LOCK_ROUTE);
-    int result = yoke_peek(&queue->handle) == handle ? YOKE_OK : YOKE_ERROR_BAD_HANDLE;
-    if (result == YOKE_OK && route->handle != handle)
-        load_route(route, handle, queue);
+    queue = YOKE_PORT_LANES && route->handle != handle ? NULL : yoke_queue_find(handle);
+    int result = queue ? YOKE_OK : YOKE_ERROR_BAD_HANDLE;
     size_t done = 0;
     while (result == YOKE_OK && done < count) {
-        if (messages)
-            result = wrap(messages[done], &parcel);
+        struct parcel parcel;
+        result = wrap(messages[done], is_static, &parcel);
         if (result == YOKE_OK)
-            result = put_parcel(route, parcel);
+            result = put_parcel(handle, queue, parcel);
         done += result == YOKE_OK;
     }
     yoke_lock_leave(&route->lock, YOKE_LOCK_ROUTE, key);
@@ -231,12 +253,12 @@ int yoke_queue_put_many(yoke_queue queue, void *const *messages, size_t count)
 {
     if (!messages || count > INT32_MAX)
         return YOKE_ERROR_ARGUMENT;
-    return put_all(queue, messages, count, (struct parcel){0});
+    return put_all(queue, messages, count, false);
 }
 
-YOKE_COLD int put_one(yoke_queue queue, void *message)
+YOKE_COLD int put_one(yoke_queue queue, void *message, bool is_static)
 {
-    int result = yoke_queue_put_many(queue, &message, 1);
+    int result = put_all(queue, &message, 1, is_static);
     return result < 0 ? result : YOKE_OK;
 }
 
@@ -245,13 +267,13 @@ int yoke_queue_put(yoke_queue queue, void *message)
     struct route *route = route_for(queue);
     yoke_port_key key = yoke_lock_enter_favoured(&route->lock, YOKE_LOCK_ROUTE);
     if (YOKE_UNLIKELY(!key))
-        return put_one(queue, message);
+        return put_one(queue, message, false);
     struct parcel parcel;
     if (YOKE_UNLIKELY(!leads_to(route, queue) || route->tail == route->limit || yoke_port_failure() ||
-                      wrap(message, &parcel) < 0 || parcel.priority != YOKE_PRIORITY_NORMAL ||
-                      !reader_sees(route, parcel.reference))) {
+                      wrap(message, false, &parcel) < 0 || parcel.priority != YOKE_PRIORITY_NORMAL ||
+                      !reader_sees(route->regions, parcel.reference))) {
         yoke_lock_leave_favoured(YOKE_LOCK_ROUTE, key);
-        return put_one(queue, message);
+        return put_one(queue, message, false);
     }
     struct yoke_wire_queue *wire = route->queue;
     put_in_lane(route, parcel);
@@ -266,9 +288,9 @@ int yoke_queue_put_static(yoke_queue queue, void *bytes, size_t size, yoke_prior
         return YOKE_ERROR_FOREIGN;
     if (pointer % 8 || size < sizeof(struct yoke_wire_envelope) || (uint32_t)priority > YOKE_PRIORITY_URGENT)
         return YOKE_ERROR_ARGUMENT;
+    ((struct yoke_wire_envelope *)bytes)->sequence = priority;
     yoke_region_write_back(pointer, bytes, size);
-    int result = put_all(queue, NULL, 1, (struct parcel){bytes, pointer | YOKE_REFERENCE_STATIC, priority});
-    return result < 0 ? result : YOKE_OK;
+    return put_one(queue, bytes, true);
 }
 
 int yoke_queue_core(yoke_queue queue)

@@ -17,6 +17,7 @@ struct yoke_wire_queue {
     yoke_word reader;           /* a member */
     yoke_word core;
     yoke_word regions; /* that the reader sees, a bit each */
+    yoke_word lanes;   /* whether the reader looks at lanes */
     struct yoke_wire_signal signal;
     YOKE_LINE yoke_word attention; /* a hint: a sender has a new lane or has added to its chain */
     /* Written by the reader. */

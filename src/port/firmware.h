@@ -22,9 +22,6 @@ void yoke_port_invalidate(const volatile void *address, size_t size);
 #ifndef YOKE_PORT_QUEUES
 #define YOKE_PORT_QUEUES 16u /* queues that this core reads; a hard limit */
 #endif
-#ifndef YOKE_PORT_ROUTES
-#define YOKE_PORT_ROUTES 8u /* queues that it sends to; more only cost time */
-#endif
 #ifndef YOKE_PORT_SHELVES
 #define YOKE_PORT_SHELVES 4u /* block sizes of pools that it uses; more only cost time */
 #endif
@@ -45,6 +42,8 @@ void yoke_port_invalidate(const volatile void *address, size_t size);
 /* What follows needs no porting. It is the firmware form of what port/linux/inline.h explains. */
 #define YOKE_PORT_HAS_HEAVY_FENCE 0
 #define YOKE_PORT_FAST_PATHS 0
+#define YOKE_PORT_LANES 0
+#define YOKE_PORT_ROUTES 1u
 #define YOKE_PORT_THREADS 0
 #define YOKE_PORT_DETACH_RELEASES 0
 #define YOKE_THREAD_LOCAL

@@ -66,6 +66,7 @@ static int create(struct request *request)
     yoke_poke(&wire->reader, request->member);
     yoke_poke(&wire->core, directory.members[request->member].core);
     yoke_poke(&wire->regions, regions);
+    yoke_poke(&wire->lanes, !member_is_firmware(request->member));
     yoke_poke(&wire->signal.fenced, member_is_firmware(request->member));
     yoke_poke(&wire->signal.wanted, 0);
     yoke_poke(&wire->listed, 0);

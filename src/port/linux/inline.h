@@ -12,6 +12,7 @@
 #define YOKE_PORT_SPINS 256u
 #define YOKE_PORT_HAS_HEAVY_FENCE 1
 #define YOKE_PORT_FAST_PATHS 1      /* spend code on shortcuts that only save time */
+#define YOKE_PORT_LANES 1 /* queues between two such members have lanes, and not only chains */
 #define YOKE_PORT_THREADS 1         /* the handler runs beside the program, not on top of it */
 #define YOKE_PORT_DETACH_RELEASES 1 /* yoke_port_detach() has the supervisor release what the member holds \
                                      */
