@@ -1,0 +1,13 @@
+/* The firmware's end of the console. */
+#ifndef YOKE_PORT_BARE_CONSOLE_H
+#define YOKE_PORT_BARE_CONSOLE_H
+
+#include "port/bare/console_wire.h"
+
+/* Makes stdout and stderr work. NULL if this core has no console. */
+const struct yoke_wire_console *yoke_console_open(void);
+
+/* The time of day at which this core was started, in microseconds since 1970. */
+uint64_t yoke_console_boot_time(void);
+
+#endif

@@ -1,0 +1,111 @@
+/* Reset, traps and memory protection for the rv32 target. */
+#include "port/bare/bare.h"
+#include "port/bare/device.h"
+#include "port/port.h"
+#include "port/rv32/machine.h"
+
+#define WRITE_CSR(csr, value) __asm__ volatile("csrw " #csr ", %0" : : "r"(value) : "memory")
+#define READ_CSR(csr, variable) __asm__ volatile("csrr %0, " #csr : "=r"(variable))
+
+#define FIRST_DEVICE 0x02000000u
+#define PAGE_BYTES 4096u
+
+/* An entry covers the addresses from the one before up to its own. Locking makes it bind machine mode too. */
+#define PMP_NOTHING 0x88u
+#define PMP_DATA (PMP_NOTHING | 3u)
+#define PMP_CODE (PMP_NOTHING | 5u)
+
+enum cause {
+    CAUSE_MISALIGNED_FETCH,
+    CAUSE_FETCH_ACCESS,
+    CAUSE_ILLEGAL_INSTRUCTION,
+    CAUSE_BREAKPOINT,
+    CAUSE_MISALIGNED_LOAD,
+    CAUSE_LOAD_ACCESS,
+    CAUSE_MISALIGNED_STORE,
+    CAUSE_STORE_ACCESS,
+};
+
+/* Exceptions enter the vector table at slot 0, and interrupts at their number: 3 is software, 11 external. A fault
+ * trusts neither the stack pointer nor the global pointer. */
+__asm__(".pushsection .yoke.start, \"ax\"\n"
+        ".option push\n"
+        ".option norelax\n"
+        ".option norvc\n"
+        ".global yoke_reset\n"
+        "yoke_reset:\n"
+        "    la gp, __global_pointer$\n"
+        "    la sp, yoke_stack_top\n"
+        "    la t0, vectors + 1\n"
+        "    csrw mtvec, t0\n"
+        "    j begin\n"
+        ".balign 64\n"
+        "vectors:\n"
+        "    .rept 3; j fault; .endr\n"
+        "    j yoke_port_doorbell_interrupt\n"
+        "    .rept 7; j fault; .endr\n"
+        "    j yoke_port_doorbell_interrupt\n"
+        "fault:\n"
+        "    mv a0, sp\n"
+        "    mv a1, ra\n"
+        "    la gp, __global_pointer$\n"
+        "    la sp, yoke_fault_stack_top\n"
+        "    j report_fault\n"
+        ".option pop\n"
+        ".popsection");
+
+/* Leaves the devices, the window, the code (read-only) and the RAM with the boot words. */
+static void protect_memory(void)
+{
+    WRITE_CSR(pmpaddr0, FIRST_DEVICE >> 2);
+    WRITE_CSR(pmpaddr1, (RV32_WINDOW + WORD_AT(RV32_BOOT_WINDOW_BYTES)) >> 2);
+    WRITE_CSR(pmpaddr2, (uintptr_t)yoke_code_start >> 2);
+    WRITE_CSR(pmpaddr3, (uintptr_t)yoke_code_end >> 2);
+    WRITE_CSR(pmpaddr4, (uintptr_t)yoke_stack_bottom >> 2);
+    WRITE_CSR(pmpaddr5, ((uintptr_t)yoke_ram_end + PAGE_BYTES) >> 2);
+    WRITE_CSR(pmpaddr6, UINT32_MAX >> 2);
+    WRITE_CSR(pmpcfg0, PMP_NOTHING | PMP_DATA << 8 | PMP_NOTHING << 16 | PMP_CODE << 24);
+    WRITE_CSR(pmpcfg1, PMP_NOTHING | PMP_DATA << 8 | PMP_NOTHING << 16);
+}
+
+__attribute__((used)) static _Noreturn void begin(void)
+{
+    protect_memory();
+    __asm__ volatile("csrsi mstatus, 8"); /* interrupts on; the port enables each one that it uses */
+    yoke_bare_start();
+}
+
+__attribute__((used)) static _Noreturn void report_fault(uintptr_t stack, uint32_t return_address)
+{
+    uint32_t cause;
+    uint32_t address;
+    uint32_t pc;
+    READ_CSR(mcause, cause);
+    READ_CSR(mtval, address);
+    READ_CSR(mepc, pc);
+    switch (cause) {
+    case CAUSE_MISALIGNED_FETCH:
+    case CAUSE_FETCH_ACCESS:
+        yoke_bare_end(YOKE_ENDING_BAD_JUMP, pc, return_address - 2);
+    case CAUSE_ILLEGAL_INSTRUCTION:
+        yoke_bare_end(YOKE_ENDING_BAD_INSTRUCTION, 0, pc);
+    case CAUSE_BREAKPOINT:
+        yoke_bare_end(YOKE_ENDING_BREAKPOINT, 0, pc);
+    case CAUSE_MISALIGNED_LOAD:
+    case CAUSE_MISALIGNED_STORE:
+        yoke_bare_end(YOKE_ENDING_MISALIGNED, address, pc);
+    case CAUSE_LOAD_ACCESS:
+    case CAUSE_STORE_ACCESS:
+        yoke_bare_end(stack < (uintptr_t)yoke_stack_bottom ? YOKE_ENDING_STACK_OVERFLOW : YOKE_ENDING_BAD_ACCESS,
+                      address, pc);
+    default:
+        yoke_bare_end(YOKE_ENDING_EXCEPTION, cause, pc);
+    }
+}
+
+void yoke_bare_halt(void)
+{
+    WRITE_CSR(mie, 0);
+    for (;;)
+        __asm__ volatile("wfi");
+}
