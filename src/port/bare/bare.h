@@ -20,7 +20,7 @@ _Noreturn void yoke_bare_halt(void);
 /* The port defines this if its start-up code needs it: the doorbell interrupt. */
 void yoke_port_doorbell_interrupt(void);
 
-/* From sections.ld. */
+/* From yoke_sections.ld. */
 extern char yoke_stack_bottom[], yoke_stack_top[], yoke_fault_stack_top[];
 extern char yoke_code_start[], yoke_code_end[], yoke_ram_end[], yoke_thread_data[];
 

@@ -125,11 +125,9 @@ static int get_nothing(FILE *file)
     return _FDEV_EOF;
 }
 
-/* NOLINTBEGIN(cert-fio38-c,misc-non-copyable-objects): picolibc has the program supply the streams */
 static FILE input = FDEV_SETUP_STREAM(NULL, get_nothing, NULL, _FDEV_SETUP_READ);
 static FILE output = FDEV_SETUP_STREAM(put, NULL, flush, _FDEV_SETUP_WRITE);
 static FILE errors = FDEV_SETUP_STREAM(put, NULL, flush, _FDEV_SETUP_WRITE);
-/* NOLINTEND(cert-fio38-c,misc-non-copyable-objects) */
 FILE *const stdin = &input;
 FILE *const stdout = &output;
 FILE *const stderr = &errors;

@@ -9,7 +9,7 @@
 #include "port/bare/console.h"
 
 int main(int count, char **arguments);
-void __libc_init_array(void); /* NOLINT(bugprone-reserved-identifier,cert-dcl*): picolibc's, in no header */
+void __libc_init_array(void); /* picolibc's, in no header */
 
 void yoke_bare_start(void)
 {

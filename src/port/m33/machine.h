@@ -1,4 +1,4 @@
-/* What the firmware and the supervisor's driver agree on about QEMU's `mps2-an521`. See also memory.ld. */
+/* What the firmware and the supervisor's driver agree on about QEMU's `mps2-an521`. See also m33.ld. */
 #ifndef YOKE_PORT_M33_MACHINE_H
 #define YOKE_PORT_M33_MACHINE_H
 

@@ -4,7 +4,7 @@ set(packages gcc-arm-none-eabi picolibc-arm-none-eabi)
 set(compile_flags -mcpu=cortex-m33 -mthumb -mfloat-abi=soft --specs=picolibc.specs
     -ffunction-sections -fdata-sections -DYOKE_PORT_COHERENT)
 # The linker searches the folder that holds libyoke.a and this folder's scripts.
-set(link_flags --crt0=hosted -Tm33.ld -Wl,--gc-sections)
+set(link_flags -nostartfiles -Tm33.ld -Wl,--gc-sections)
 # After the program's own objects. The C library and Yoke call each other.
 set(libraries -Wl,--start-group -lyoke -lc -Wl,--end-group)
 # The same processor, for clang-tidy.

@@ -1,4 +1,4 @@
-/* What the firmware and the supervisor's driver agree on about QEMU's `virt`. See also memory.ld. */
+/* What the firmware and the supervisor's driver agree on about QEMU's `virt`. See also rv32.ld. */
 #ifndef YOKE_PORT_RV32_MACHINE_H
 #define YOKE_PORT_RV32_MACHINE_H
 

@@ -4,7 +4,7 @@ set(packages gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf)
 set(compile_flags -march=rv32imac -misa-spec=2.2 -mabi=ilp32 --specs=picolibc.specs
     -ffunction-sections -fdata-sections -DYOKE_PORT_COHERENT)
 # The linker searches the folder that holds libyoke.a and this folder's scripts.
-set(link_flags --crt0=hosted -Trv32.ld -Wl,--gc-sections)
+set(link_flags -nostartfiles -Trv32.ld -Wl,--gc-sections)
 # After the program's own objects. The C library and Yoke call each other.
 set(libraries -Wl,--start-group -lyoke -lc -Wl,--end-group)
 # The same processor, for clang-tidy.

@@ -1,4 +1,4 @@
-/* Lays an image out in the memories CODE and RAM, which the target's memory.ld defines along with the default
+/* Lays an image out in the memories CODE and RAM, which the target's script defines along with the default
  * size of the stack. Every section is loaded where it runs. */
 ENTRY(yoke_reset)
 

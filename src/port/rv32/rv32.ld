@@ -6,3 +6,4 @@ MEMORY
     RAM (w!x) : ORIGIN = 0x82000000, LENGTH = 92M
 }
 yoke_default_stack_size = 1M;
+INCLUDE yoke_sections.ld

@@ -6,3 +6,4 @@ MEMORY
     RAM (w!x) : ORIGIN = 0x38000000, LENGTH = 4M - 32
 }
 yoke_default_stack_size = 256K;
+INCLUDE yoke_sections.ld
