@@ -124,7 +124,8 @@ static void wrap(void)
 
 static void store_to_null(void)
 {
-    WORD_AT(8) = 1;
+    static volatile uintptr_t field = 8;
+    WORD_AT(field) = 1;
 }
 
 static void store_to_code(void)
@@ -178,14 +179,17 @@ static void fail_assertion(void)
 
 int main(int argument_count, char **argument_values)
 {
-#define ACTION(name) {#name, name}
+#define ACTION(name) \
+    {                \
+#name, name  \
+    }
     static const struct {
         const char *name;
         void (*run)(void);
     } actions[] = {
-        ACTION(echo),      ACTION(leave),           ACTION(streams),       ACTION(library),
-        ACTION(flood),     ACTION(flood_in_lock),   ACTION(wrap),          ACTION(flood_from_interrupt),
-        ACTION(call_null), ACTION(store_to_null),   ACTION(store_to_code), ACTION(load_from_nowhere),
+        ACTION(echo),      ACTION(leave),           ACTION(streams),        ACTION(library),
+        ACTION(flood),     ACTION(flood_in_lock),   ACTION(wrap),           ACTION(flood_from_interrupt),
+        ACTION(call_null), ACTION(store_to_null),   ACTION(store_to_code),  ACTION(load_from_nowhere),
         ACTION(overflow),  ACTION(bad_instruction), ACTION(fail_assertion), ACTION(overflow_at_once),
     };
     count = argument_count;

@@ -1,13 +1,13 @@
 /* The run time for firmware without an operating system, as a target's start-up code sees it. It stands on
- * picolibc and port.h. It calls yoke_port_attach() before main(), and rings and sleeps after yoke_port_detach(),
- * so a port that uses it must allow both. */
+ * picolibc and port.h. It calls yoke_port_attach() before main(), and rings and sleeps after
+ * yoke_port_detach(), so a port that uses it must allow both. */
 #ifndef YOKE_PORT_BARE_BARE_H
 #define YOKE_PORT_BARE_BARE_H
 
 #include "port/bare/console_wire.h"
 
-/* Runs the constructors and main(), then exits. It needs a stack, and the image as an ELF loader leaves it. It
- * neither copies .data nor clears .bss, so that what the host writes into a loaded core stays. */
+/* Runs the constructors and main(), then exits. It needs a stack, and the image as an ELF loader leaves it.
+ * It neither copies .data nor clears .bss, so that what the host writes into a loaded core stays. */
 _Noreturn void yoke_bare_start(void);
 
 /* Tells the supervisor how the program ended, and halts. The fields of struct yoke_wire_ending explain the

@@ -92,7 +92,8 @@ static int flush(FILE *file)
     return 0;
 }
 
-/* Each byte is published at once, so none is lost to a fault or a stop. Only the doorbell waits for the line. */
+/* Each byte is published at once, so none is lost to a fault or a stop. Only the doorbell waits for the line.
+ */
 static int put(char character, FILE *file)
 {
     uint8_t byte = (uint8_t)character;

@@ -1,5 +1,6 @@
 /* The wire format of a firmware core's console: its arguments, its output and how it ended. The supervisor
- * clears and fills it before each boot. It works without yoke_attach(), and follows the rules of base/wire.h. */
+ * clears and fills it before each boot. It works without yoke_attach(), and follows the rules of base/wire.h.
+ */
 #ifndef YOKE_PORT_BARE_CONSOLE_WIRE_H
 #define YOKE_PORT_BARE_CONSOLE_WIRE_H
 
@@ -8,8 +9,8 @@
 #define YOKE_CONSOLE_ARGUMENT_BYTES 3840u
 #define YOKE_CONSOLE_OUTPUT_BYTES 4096u
 
-/* Both streams share the output ring, which keeps them in order. The escape, which UTF-8 never holds, is followed
- * by the stream that later bytes belong to, or by itself to stand for itself. */
+/* Both streams share the output ring, which keeps them in order. The escape, which UTF-8 never holds, is
+ * followed by the stream that later bytes belong to, or by itself to stand for itself. */
 enum {
     YOKE_CONSOLE_STDOUT,
     YOKE_CONSOLE_STDERR,

@@ -7,7 +7,6 @@
 #include "port/bare/console.h"
 #include "port/port.h"
 
-
 /* Every lock of the C library is the port's lock, so an interrupt may call malloc(). */
 struct __lock {
     uint32_t depth;
@@ -39,7 +38,6 @@ void __retarget_lock_close(_LOCK_T lock)
 
 void __retarget_lock_acquire(_LOCK_T lock) __attribute__((alias("__retarget_lock_acquire_recursive")));
 void __retarget_lock_release(_LOCK_T lock) __attribute__((alias("__retarget_lock_release_recursive")));
-
 
 /* The time functions are weak because firmware often brings its own. */
 __attribute__((weak)) int gettimeofday(struct timeval *restrict now, void *restrict zone)

@@ -57,7 +57,7 @@ SECTIONS
         *(.sdata .sdata.*)
     } >RAM :data
 
-    .bss : { *(.sbss .sbss.* .bss .bss.* COMMON) } >RAM :data
+    .bss : { *(.sbss .sbss.* .bss .bss.* .noinit .noinit.* COMMON) } >RAM :data
 
     /* Sections that users name come before this one. */
     .heap (NOLOAD) : ALIGN(16) { __heap_start = .; } >RAM :data

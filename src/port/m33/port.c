@@ -1,8 +1,8 @@
-/* The port for the first Cortex-M33 of QEMU's `mps2-an521`. The doorbell is UART 0: a byte that arrives is a ring,
- * and a byte that is sent names the member that the supervisor should ring.
+/* The port for the first Cortex-M33 of QEMU's `mps2-an521`. The doorbell is UART 0: a byte that arrives is a
+ * ring, and a byte that is sent names the member that the supervisor should ring.
  *
- * The doorbell interrupt only counts, and pends a less urgent one for the handler. So rings and the alarm still
- * end a sleep inside the handler. */
+ * The doorbell interrupt only counts, and pends a less urgent one for the handler. So rings and the alarm
+ * still end a sleep inside the handler. */
 #include "port/port.h"
 
 #include "port/bare/bare.h"
@@ -71,7 +71,8 @@ void yoke_port_detach(void)
 
 void *yoke_port_map(uint32_t offset, uint32_t size)
 {
-    return offset <= M33_WINDOW_BYTES && size <= M33_WINDOW_BYTES - offset ? ADDRESS(M33_WINDOW + offset) : NULL;
+    return offset <= M33_WINDOW_BYTES && size <= M33_WINDOW_BYTES - offset ? ADDRESS(M33_WINDOW + offset)
+                                                                           : NULL;
 }
 
 yoke_port_key yoke_port_lock(void)
@@ -123,8 +124,8 @@ static void set_alarm(yoke_time nanoseconds)
     ALARM->control = TIMER_ON | TIMER_INTERRUPT_ON;
 }
 
-/* The lock holds a ring pending between the look at the ticket and WFI, which a pending interrupt ends. The alarm
- * only ends WFI: it is off again before it could be taken. */
+/* The lock holds a ring pending between the look at the ticket and WFI, which a pending interrupt ends. The
+ * alarm only ends WFI: it is off again before it could be taken. */
 void yoke_port_sleep(uint32_t ticket, uint32_t channels, yoke_time deadline)
 {
     (void)channels;

@@ -9,6 +9,7 @@
 
 /* The system's memory is an ivshmem device in this PCI slot, which the firmware maps at the window. */
 #define RV32_WINDOW 0x40000000u
+#define RV32_WINDOW_BYTES (512u << 20) /* at most */
 #define RV32_WINDOW_SLOT 1u
 
 /* Two words that the driver writes before the boot. */

@@ -1,5 +1,5 @@
-/* The port for a RISC-V core in machine mode on QEMU's `virt`. The doorbell is the UART: a byte that arrives is a
- * ring, and a byte that is sent names the member that the supervisor should ring. */
+/* The port for a RISC-V core in machine mode on QEMU's `virt`. The doorbell is the UART: a byte that arrives
+ * is a ring, and a byte that is sent names the member that the supervisor should ring. */
 #include "port/port.h"
 
 #include "port/bare/bare.h"
@@ -120,8 +120,8 @@ static void set_alarm(yoke_time nanoseconds)
     SET_BITS(mie, MIE_TIMER);
 }
 
-/* The lock holds a ring pending between the look at the ticket and WFI, which a pending interrupt ends. The alarm
- * only ends WFI: it is off again before it could be taken. */
+/* The lock holds a ring pending between the look at the ticket and WFI, which a pending interrupt ends. The
+ * alarm only ends WFI: it is off again before it could be taken. */
 void yoke_port_sleep(uint32_t ticket, uint32_t channels, yoke_time deadline)
 {
     (void)channels;

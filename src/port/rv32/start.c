@@ -26,8 +26,8 @@ enum cause {
     CAUSE_STORE_ACCESS,
 };
 
-/* Exceptions enter the vector table at slot 0, and interrupts at their number: 3 is software, 11 external. A fault
- * trusts neither the stack pointer nor the global pointer. */
+/* Exceptions enter the vector table at slot 0, and interrupts at their number: 3 is software, 11 external. A
+ * fault trusts neither the stack pointer nor the global pointer. */
 __asm__(".pushsection .yoke.start, \"ax\"\n"
         ".option push\n"
         ".option norelax\n"
@@ -96,7 +96,8 @@ __attribute__((used)) static _Noreturn void report_fault(uintptr_t stack, uint32
         yoke_bare_end(YOKE_ENDING_MISALIGNED, address, pc);
     case CAUSE_LOAD_ACCESS:
     case CAUSE_STORE_ACCESS:
-        yoke_bare_end(stack < (uintptr_t)yoke_stack_bottom ? YOKE_ENDING_STACK_OVERFLOW : YOKE_ENDING_BAD_ACCESS,
+        yoke_bare_end(stack < (uintptr_t)yoke_stack_bottom ? YOKE_ENDING_STACK_OVERFLOW
+                                                           : YOKE_ENDING_BAD_ACCESS,
                       address, pc);
     default:
         yoke_bare_end(YOKE_ENDING_EXCEPTION, cause, pc);

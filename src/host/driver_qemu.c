@@ -1,0 +1,225 @@
+/* The driver for rv32 and m33: one QEMU for each boot of each core. docs/targets.md shows the wiring. */
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "host/directory/directory.h"
+#include "host/driver.h"
+#include "host/driver_qemu_console.h"
+#include "host/driver_qemu_gdb.h"
+#include "host/driver_qemu_machine.h"
+
+struct emulation {
+    const struct machine *machine;
+    struct span window;
+    struct console console;
+    struct gdb gdb;
+    int messages; /* a memory file with what QEMU itself has printed */
+};
+
+static bool holds(struct span span, uint64_t address, uint64_t size)
+{
+    return address >= span.start && size <= span.size && address - span.start <= span.size - size;
+}
+
+static bool is_private(const struct machine *machine, uint64_t address, uint64_t size)
+{
+    return holds(machine->code, address, size) || holds(machine->ram, address, size);
+}
+
+static int check(const struct system *system, int core, const struct image *image, struct problem *problem)
+{
+    enum target target = system->cores[core].target;
+    const struct machine *machine = machine_for(target);
+    bool boots = false;
+    for (size_t i = 0; i < image->segment_count; i++) {
+        const struct image_segment *segment = &image->segments[i];
+        boots |= segment->load_address == machine->code.start;
+        if (segment->memory_size > 0 && !is_private(machine, segment->load_address, segment->memory_size))
+            return problem_set(problem, YOKE_ERROR_IMAGE,
+                               "%s: %" PRIu64 " bytes at 0x%08" PRIx64 " lie outside the core's memory; "
+                               "link it with `yoke cc --target %s`",
+                               image->path, segment->memory_size, segment->load_address, target_name(target));
+    }
+    if (!boots)
+        return problem_set(
+            problem, YOKE_ERROR_IMAGE,
+            "%s: nothing is at 0x%08x, where the core boots; link it with `yoke cc --target %s`", image->path,
+            machine->code.start, target_name(target));
+    return machine_check_emulator(machine, problem);
+}
+
+static void unload(struct boot *boot)
+{
+    struct emulation *emulation = boot->state;
+    if (emulation->gdb.socket >= 0)
+        close(emulation->gdb.socket);
+    if (emulation->messages >= 0)
+        close(emulation->messages);
+    free(emulation);
+    boot->state = NULL;
+}
+
+static int cannot(const char *what, struct problem *problem)
+{
+    return problem_set(problem, YOKE_ERROR_SYSTEM, "cannot %s: %s", what, strerror(errno));
+}
+
+static int launch(struct boot *boot, int image, struct problem *problem)
+{
+    struct emulation *emulation = boot->state;
+    struct stat memory;
+    int debugger[2];
+    emulation->messages = memfd_create("qemu-messages", MFD_CLOEXEC);
+    if (emulation->messages < 0 || fstat(directory_link()->memory, &memory) != 0 ||
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, debugger) != 0)
+        return cannot("connect an emulator", problem);
+    emulation->gdb.socket = debugger[0];
+    if (memory.st_size < emulation->window.size)
+        emulation->window.size = (uint32_t)memory.st_size;
+
+    const struct wiring wiring = {
+        .image = image,
+        .memory = directory_link()->memory,
+        .serial_port = directory_serial_port(boot->core),
+        .debugger = debugger[1],
+        .messages = emulation->messages,
+        .window = emulation->window,
+        .member = boot->core,
+        .cpu = boot->system->cores[boot->core].cpu,
+    };
+    /* Rings for an earlier boot would each cost this one an interrupt. A socket holds fewer than this. */
+    char stale[4096];
+    (void)recv(wiring.serial_port, stale, sizeof stale, MSG_DONTWAIT);
+
+    int result = machine_launch(emulation->machine, &wiring, &boot->child, problem);
+    close(debugger[1]);
+    return result;
+}
+
+static int load(struct boot *boot, struct problem *problem)
+{
+    struct console console;
+    int result = check(boot->system, boot->core, boot->image, problem);
+    if (result == 0)
+        result = console_open(&console, boot->core, boot->image->path, boot->arguments, problem);
+    if (result < 0)
+        return result;
+    console.splits_errors = boot->foreground;
+
+    struct emulation *emulation = malloc(sizeof *emulation);
+    if (!emulation)
+        return cannot("load the core", problem);
+    const struct machine *machine = machine_for(boot->image->target);
+    *emulation = (struct emulation){machine, machine->window, console, .gdb.socket = -1, .messages = -1};
+    boot->state = emulation;
+
+    /* QEMU reads the image after we return, by when its name may be gone. */
+    int image = open(boot->image->path, O_RDONLY | O_CLOEXEC);
+    if (image < 0) {
+        result = problem_set(problem, YOKE_ERROR_IMAGE, "%s: %s", boot->image->path, strerror(errno));
+    } else {
+        result = launch(boot, image, problem);
+        close(image);
+    }
+    if (result < 0)
+        unload(boot);
+    return result;
+}
+
+static int start(struct boot *boot, struct problem *problem)
+{
+    struct emulation *emulation = boot->state;
+    console_set_time(&emulation->console);
+    return gdb_start(&emulation->gdb, problem);
+}
+
+/* No gentler signal: QEMU has nothing to save, and must not shut down the serial port, which every boot
+ * shares. */
+static void stop(struct boot *boot)
+{
+    child_signal(&boot->child, SIGKILL);
+}
+
+/* Device registers count as no memory, since reading one can swallow a ring. */
+static int no_memory(uint64_t address, size_t size, struct problem *problem)
+{
+    return problem_set(problem, YOKE_ERROR_FOREIGN, "the core has no memory for %zu bytes at 0x%08" PRIx64,
+                       size, address);
+}
+
+static int read_memory(struct boot *boot, uint64_t address, void *buffer, size_t size,
+                       struct problem *problem)
+{
+    struct emulation *emulation = boot->state;
+    if (is_private(emulation->machine, address, size))
+        return gdb_read(&emulation->gdb, (uint32_t)address, buffer, size, problem);
+    if (!holds(emulation->window, address, size))
+        return no_memory(address, size, problem);
+    ssize_t done = pread(directory_link()->memory, buffer, size, (off_t)address - emulation->window.start);
+    return done == (ssize_t)size ? 0 : cannot("read the system's memory", problem);
+}
+
+static int write_memory(struct boot *boot, uint64_t address, const void *buffer, size_t size,
+                        struct problem *problem)
+{
+    struct emulation *emulation = boot->state;
+    if (is_private(emulation->machine, address, size))
+        return gdb_write(&emulation->gdb, (uint32_t)address, buffer, size, problem);
+    if (!holds(emulation->window, address, size))
+        return no_memory(address, size, problem);
+    ssize_t done = pwrite(directory_link()->memory, buffer, size, (off_t)address - emulation->window.start);
+    return done == (ssize_t)size ? 0 : cannot("write the system's memory", problem);
+}
+
+static bool poll_console(struct boot *boot)
+{
+    struct emulation *emulation = boot->state;
+    if (console_look(&emulation->console))
+        stop(boot);
+    return true;
+}
+
+static size_t output(struct boot *boot, char *buffer, size_t size)
+{
+    struct emulation *emulation = boot->state;
+    return console_take(&emulation->console, buffer, size);
+}
+
+static void finish(struct boot *boot)
+{
+    struct emulation *emulation = boot->state;
+    if (console_look(&emulation->console)) {
+        boot->exit_status = console_explain(&emulation->console, &boot->cause);
+        return;
+    }
+    /* The emulator ended before the program did, which is never a success. */
+    char said[400] = "";
+    ssize_t length = pread(emulation->messages, said, sizeof said - 1, 0);
+    while (length > 0 && said[length - 1] == '\n')
+        said[--length] = '\0';
+    struct problem how = boot->cause;
+    problem_set(&boot->cause, 0, "lost its emulator, which %s%s%s", how.text, length > 0 ? ": " : "", said);
+    if (boot->exit_status == 0)
+        boot->exit_status = EXIT_FAILURE;
+}
+
+const struct driver driver_qemu = {
+    .check = check,
+    .load = load,
+    .start = start,
+    .stop = stop,
+    .read = read_memory,
+    .write = write_memory,
+    .poll = poll_console,
+    .output = output,
+    .finish = finish,
+    .unload = unload,
+};
