@@ -40,7 +40,7 @@ bool image_symbol(const struct image *image, const char *name, uint64_t *address
 struct image_format {
     bool (*recognises)(const unsigned char *start, size_t size);
     /* Fills in target, entry, segments (from malloc) and reader. The descriptor is closed afterwards. */
-    int (*open)(struct image *image, int descriptor, uint64_t file_size, struct problem *problem);
+    int (*open)(struct image *image, int descriptor, struct problem *problem);
     bool (*symbol)(const struct image *image, const char *name, uint64_t *address);
     void (*close)(struct image *image); /* also after a failed open */
 };
