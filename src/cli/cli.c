@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "port/linux/protocol.h"
+
 static const char *file_option;
 
 int cli_fail(const char *format, ...)
@@ -41,8 +43,7 @@ const char *cli_system_path(const char *file)
         return file;
     if (file_option)
         return file_option;
-    const char *variable = getenv("YOKE_SYSTEM");
-    return variable && *variable ? variable : "yoke.yaml";
+    return yoke_protocol_default_system();
 }
 
 const char *cli_prefix(void)

@@ -15,6 +15,16 @@ enum {
  * status. */
 int command_cc(int argc, char **argv);
 int command_check(int argc, char **argv);
+int command_down(int argc, char **argv);
+int command_exec(int argc, char **argv);
+int command_log(int argc, char **argv);
+int command_restart(int argc, char **argv);
+int command_run(int argc, char **argv);
+int command_start(int argc, char **argv);
+int command_status(int argc, char **argv);
+int command_stop(int argc, char **argv);
+int command_supervise(int argc, char **argv);
+int command_up(int argc, char **argv);
 
 /* Prints "yoke: ", the message and a newline to standard error. Returns CLI_FAILURE. */
 int cli_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -8,10 +8,20 @@
 static const struct command {
     const char *name;
     int (*run)(int argc, char **argv);
-    const char *summary;
+    const char *summary; /* NULL hides it */
 } commands[] = {
     {"cc", command_cc, "Compile and link a core's program"},
     // {"check", command_check, "Validate the system file and its programs"},
+    {"run", command_run, "Run the system until HOST ends"},
+    {"exec", command_exec, "Run one image alone"},
+    {"up", command_up, "Start the system in the background"},
+    {"down", command_down, "End the running system"},
+    {"start", command_start, "Start a core"},
+    {"stop", command_stop, "Stop a core"},
+    {"restart", command_restart, "Stop a core and start it again"},
+    {"status", command_status, "Show what runs"},
+    {"log", command_log, "Show the cores' output"},
+    {"supervise", command_supervise, NULL},
 
     {0},
 };
@@ -22,7 +32,8 @@ static void print_usage(FILE *stream)
           "Runs one application across cores that share memory.\n\n",
           stream);
     for (const struct command *command = commands; command->name; command++)
-        fprintf(stream, "  %-9s %s\n", command->name, command->summary);
+        if (command->summary)
+            fprintf(stream, "  %-9s %s\n", command->name, command->summary);
     fputs("\n`yoke COMMAND --help` describes a command; `yoke --version` prints the version.\n", stream);
 }
 
@@ -36,7 +47,8 @@ static int dispatch(int argc, char **argv)
             argv[0] = title;
             return command->run(argc, argv);
         }
-        spelling_offer(&spelling, command->name);
+        if (command->summary)
+            spelling_offer(&spelling, command->name);
     }
     if (argv[0][0] == '-')
         cli_fail("the command comes first, then options such as '%s'; see `yoke --help`", argv[0]);

@@ -13,7 +13,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STACK_BYTES = 64 * 1024 };
+enum {
+    STACK_BYTES = 64 * 1024
+};
 
 /* Until it executes its program the child runs in our memory, as after vfork(), while we wait. */
 struct launch {
@@ -51,7 +53,8 @@ static void reset_signals(void)
 {
     for (int number = 1; number < NSIG; number++) {
         struct sigaction action;
-        bool under_nohup = number == SIGHUP && sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+        bool under_nohup =
+            number == SIGHUP && sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
         if (!under_nohup)
             sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     }
@@ -98,8 +101,8 @@ static bool have_terminal(void)
     return terminal >= 0;
 }
 
-/* When one end of a pipe closes, Linux signals the owner of the other. With both ends ours and the child's group
- * as their owner, the whole group is killed even if we are. */
+/* When one end of a pipe closes, Linux signals the owner of the other. With both ends ours and the child's
+ * group as their owner, the whole group is killed even if we are. */
 static bool tie_lifeline(struct child *child)
 {
     if (pipe2(child->lifeline, O_CLOEXEC) != 0)
@@ -143,11 +146,13 @@ static pid_t spawn(struct launch *launch, int *descriptor)
 int child_start(struct child *child, const struct child_plan *plan, struct problem *problem)
 {
     const char *program = plan->arguments[0];
-    struct launch launch = {.plan = plan, .parent = getpid(), .own_group = plan->output >= 0 || !have_terminal()};
+    struct launch launch = {
+        .plan = plan, .parent = getpid(), .own_group = plan->output >= 0 || !have_terminal()};
     *child = (struct child){.descriptor = -1, .lifeline = {-1, -1}};
     pid_t process = spawn(&launch, &child->descriptor);
     if (process < 0)
-        return problem_set(problem, YOKE_ERROR_SYSTEM, "cannot make a process for %s: %s", program, strerror(errno));
+        return problem_set(problem, YOKE_ERROR_SYSTEM, "cannot make a process for %s: %s", program,
+                           strerror(errno));
     child->process = process;
 
     int result = 0;
@@ -252,7 +257,8 @@ int child_check_cpu(int cpu, struct problem *problem)
         sched_setaffinity(0, sizeof ours, &ours);
         return 0;
     }
-    return problem_set(problem, YOKE_ERROR_SYSTEM,
-                       "CPU %d is not available; this machine has %ld, numbered from 0. Change or remove `cpu`", cpu,
-                       sysconf(_SC_NPROCESSORS_ONLN));
+    return problem_set(
+        problem, YOKE_ERROR_SYSTEM,
+        "CPU %d is not available; this machine has %ld, numbered from 0. Change or remove `cpu`", cpu,
+        sysconf(_SC_NPROCESSORS_ONLN));
 }

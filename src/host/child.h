@@ -10,8 +10,8 @@ struct child_plan {
     char *const *arguments;   /* the program first: a path, or a name to look for on PATH */
     char *const *environment; /* NULL for ours */
     const char *folder;       /* to run in; NULL for ours */
-    int output;               /* its standard output and error, with no input; -1 leaves it our three streams */
-    const int *keep;          /* descriptors, all above 2, that it gets under the same numbers */
+    int output;      /* its standard output and error, with no input; -1 leaves it our three streams */
+    const int *keep; /* descriptors, all above 2, that it gets under the same numbers */
     int keep_count;
     int cpu;   /* to pin it to, or -1 */
     bool hold; /* stop it before its first instruction, until child_release() */
@@ -23,8 +23,8 @@ struct child {
     int lifeline[2]; /* see child.c; -1 if it shares our process group */
 };
 
-/* Returns once the program is executing. Fails with YOKE_ERROR_NOT_FOUND if there is no such program, else with
- * _SYSTEM. */
+/* Returns once the program is executing. Fails with YOKE_ERROR_NOT_FOUND if there is no such program, else
+ * with _SYSTEM. */
 int child_start(struct child *child, const struct child_plan *plan, struct problem *problem);
 
 int child_release(struct child *child, struct problem *problem);

@@ -19,7 +19,7 @@ struct boot {
     const char *system_name;   /* what a process needs in $YOKE_SYSTEM to attach */
     const char *folder;        /* a process's working directory, or NULL for ours */
     bool foreground;           /* a process keeps our standard streams */
-    bool hold;                 /* false if start follows at once: the driver may then let it run from load on */
+    bool hold; /* false if start follows at once: the driver may then let it run from load on */
 
     /* Set by the driver in load. */
     void *state;
@@ -36,8 +36,8 @@ struct driver {
     /* Checks, before any core starts, what load needs: the emulator, an image that fits. May be NULL. */
     int (*check)(const struct system *system, int core, const struct image *image, struct problem *problem);
 
-    /* Puts the image into the core's memory, pinned as the system says. So that cores load in parallel it does
-     * not wait for an emulator to come up; read and write may. A failure leaves nothing to unload. */
+    /* Puts the image into the core's memory, pinned as the system says. So that cores load in parallel it
+     * does not wait for an emulator to come up; read and write may. A failure leaves nothing to unload. */
     int (*load)(struct boot *boot, struct problem *problem);
     int (*start)(struct boot *boot, struct problem *problem);
 
@@ -46,18 +46,20 @@ struct driver {
 
     /* At the core's own addresses, from load until the child ends. Fail with YOKE_ERROR_FOREIGN. */
     int (*read)(struct boot *boot, uint64_t address, void *buffer, size_t size, struct problem *problem);
-    int (*write)(struct boot *boot, uint64_t address, const void *buffer, size_t size, struct problem *problem);
+    int (*write)(struct boot *boot, uint64_t address, const void *buffer, size_t size,
+                 struct problem *problem);
 
     /* What to add to the image's addresses. NULL means 0. */
     int (*bias)(struct boot *boot, uint64_t *bias, struct problem *problem);
 
-    /* Called when firmware rings the supervisor and when poll_descriptor is readable. If the program has ended,
-     * it notes how and makes the child end. Returns false to have poll_descriptor watched no more. May be NULL. */
+    /* Called when firmware rings the supervisor and when poll_descriptor is readable. If the program has
+     * ended, it notes how and makes the child end. Returns false to have poll_descriptor watched no more. May
+     * be NULL. */
     bool (*poll)(struct boot *boot);
 
-    /* Takes up to `size` bytes that the core has printed; 0 if there are none now. Called after each poll, when
-     * output_descriptor is readable, and after finish, each time until it gives 0. While nobody reads the
-     * supervisor's own output the calls are put off, and the core has to wait. */
+    /* Takes up to `size` bytes that the core has printed; 0 if there are none now. Called after each poll,
+     * when output_descriptor is readable, and after finish, each time until it gives 0. While nobody reads
+     * the supervisor's own output the calls are put off, and the core has to wait. */
     size_t (*output)(struct boot *boot, char *buffer, size_t size);
 
     /* The child is gone: corrects exit_status and cause, if the child's are not the core's. May be NULL. */

@@ -24,7 +24,8 @@ static int check(const struct system *system, int core, const struct image *imag
     (void)core;
     if (access(image->path, X_OK) == 0)
         return 0;
-    return problem_set(problem, YOKE_ERROR_IMAGE, "%s: the file is not executable; use chmod +x", image->path);
+    return problem_set(problem, YOKE_ERROR_IMAGE, "%s: the file is not executable; use chmod +x",
+                       image->path);
 }
 
 /* On a terminal, unlike a pipe, the C library passes each line on at once. */
@@ -68,8 +69,8 @@ static int spawn(struct boot *boot, int output, struct problem *problem)
     words_free(arguments);
     words_free(environment);
     if (result == YOKE_ERROR_NOT_FOUND)
-        return problem_set(problem, YOKE_ERROR_IMAGE, "%s: the interpreter or loader that it names is missing",
-                           boot->image->path);
+        return problem_set(problem, YOKE_ERROR_IMAGE,
+                           "%s: the interpreter or loader that it names is missing", boot->image->path);
     return result;
 }
 
@@ -92,8 +93,8 @@ static int load(struct boot *boot, struct problem *problem)
     boot->state = native;
     int result = boot->foreground || open_terminal(boot, native)
                      ? spawn(boot, native->terminal, problem)
-                     : problem_set(problem, YOKE_ERROR_SYSTEM, "cannot open a pseudo-terminal for its output: %s",
-                                   strerror(errno));
+                     : problem_set(problem, YOKE_ERROR_SYSTEM,
+                                   "cannot open a pseudo-terminal for its output: %s", strerror(errno));
     if (result != 0)
         unload(boot);
     return result;
@@ -163,7 +164,8 @@ static int transfer(struct boot *boot, uint64_t address, void *into, const void 
     int memory = result == 0 ? open_process_file(boot, "mem", O_RDWR, problem) : result;
     if (memory < 0)
         return memory;
-    ssize_t done = into ? pread(memory, into, size, (off_t)address) : pwrite(memory, from, size, (off_t)address);
+    ssize_t done =
+        into ? pread(memory, into, size, (off_t)address) : pwrite(memory, from, size, (off_t)address);
     close(memory);
     if (done == (ssize_t)size)
         return 0;
@@ -171,7 +173,8 @@ static int transfer(struct boot *boot, uint64_t address, void *into, const void 
                        address + (uint64_t)(done > 0 ? done : 0));
 }
 
-static int read_memory(struct boot *boot, uint64_t address, void *buffer, size_t size, struct problem *problem)
+static int read_memory(struct boot *boot, uint64_t address, void *buffer, size_t size,
+                       struct problem *problem)
 {
     return transfer(boot, address, buffer, NULL, size, problem);
 }

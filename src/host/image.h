@@ -33,7 +33,8 @@ struct image *image_open_for(const char *path, enum target target, struct proble
 /* Accepts NULL. */
 void image_close(struct image *image);
 
-/* Finds a symbol's address as linked. That of a function is where its code starts, without Arm's Thumb bit. */
+/* Finds a symbol's address as linked. That of a function is where its code starts, without Arm's Thumb bit.
+ */
 bool image_symbol(const struct image *image, const char *name, uint64_t *address);
 
 /* A format is one file that defines this, and a line in image.c. */

@@ -14,7 +14,8 @@ static bool recognises(const unsigned char *start, size_t size)
 
 static int damaged(struct problem *problem, const char *how)
 {
-    return problem_set(problem, YOKE_ERROR_IMAGE, "the image is truncated or damaged: %s; build it again", how);
+    return problem_set(problem, YOKE_ERROR_IMAGE, "the image is truncated or damaged: %s; build it again",
+                       how);
 }
 
 static bool lies_within(uint64_t offset, uint64_t size, uint64_t total)
@@ -43,8 +44,10 @@ static int find_target(struct image *image, const GElf_Ehdr *header, struct prob
 static int check_kind(const struct image *image, const GElf_Ehdr *header, struct problem *problem)
 {
     if (header->e_type == ET_REL)
-        return problem_set(problem, YOKE_ERROR_IMAGE, "not a program but an object file; link it with `yoke cc`");
-    if (header->e_type == ET_EXEC || (header->e_type == ET_DYN && image->target == TARGET_NATIVE && image->entry))
+        return problem_set(problem, YOKE_ERROR_IMAGE,
+                           "not a program but an object file; link it with `yoke cc`");
+    if (header->e_type == ET_EXEC ||
+        (header->e_type == ET_DYN && image->target == TARGET_NATIVE && image->entry))
         return 0;
     return problem_set(problem, YOKE_ERROR_IMAGE, "not a program that a core can run, but %s",
                        header->e_type == ET_DYN ? "a shared object" : "another kind of ELF file");

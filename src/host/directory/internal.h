@@ -8,6 +8,7 @@
 
 #include "base/wait.h"
 #include "host/directory/directory.h"
+#include "host/json_text.h"
 #include "host/layout.h"
 #include "memory/message.h"
 
@@ -64,7 +65,6 @@ int names_answer(struct request *request);
 void names_release(uint32_t member);
 uint32_t names_count(void);
 void names_close(void);
-json_t *names_json(const char *name); /* as a JSON string, whatever bytes it holds */
 
 /* handles.c: hands out the index that has been unused the longest, with its next generation. */
 struct handles {

@@ -140,14 +140,3 @@ void names_close(void)
     count = 0;
     memset(values, 0, sizeof values);
 }
-
-json_t *names_json(const char *name)
-{
-    json_t *string = json_string(name);
-    if (string)
-        return string;
-    char ascii[YOKE_NAME_MAX + 1] = {0};
-    for (size_t i = 0; i < YOKE_NAME_MAX && name[i]; i++)
-        ascii[i] = (char)(name[i] & 0x80 ? '?' : name[i]);
-    return json_string(ascii);
-}

@@ -254,7 +254,7 @@ void objects_describe(json_t *status)
         struct object *object = by_index[index];
         if (!object)
             continue;
-        json_t *row = json_pack("{so ss}", "name", names_json(object->name), "creator",
+        json_t *row = json_pack("{so ss}", "name", json_text(object->name), "creator",
                                 member_core_name(object->creator));
         if (object->kind->describe)
             object->kind->describe(object, row);

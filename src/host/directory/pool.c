@@ -268,7 +268,7 @@ static void describe(struct object *object, json_t *row)
     yoke_pool_stats stats = {0};
     yoke_pool_describe(object->handle, 0, &stats);
     json_object_update_new(row, json_pack("{so sI sI sI}", "region",
-                                          names_json(directory.system->regions[object->region].name),
+                                          json_text(directory.system->regions[object->region].name),
                                           "block_size", (json_int_t)shelf->shape.block_size, "blocks",
                                           (json_int_t)shelf->shape.count, "free", (json_int_t)stats.free));
 }

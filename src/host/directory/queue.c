@@ -233,7 +233,7 @@ json_t *queues_describe(void)
         if (!queue->handle)
             continue;
         json_int_t messages = waiting_in(queue->handle);
-        json_array_append_new(rows, json_pack("{so ss sI}", "name", names_json(queue->name), "reader",
+        json_array_append_new(rows, json_pack("{so ss sI}", "name", json_text(queue->name), "reader",
                                               member_core_name(queue->reader), "messages", messages));
     }
     return rows;

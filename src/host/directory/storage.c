@@ -80,7 +80,7 @@ json_t *storage_describe(void)
         struct yoke_arena_stats stats = {0};
         if (region->heap)
             yoke_arena_stats(&heaps[id], &stats);
-        json_array_append_new(rows, json_pack("{so sI sI sb sb}", "name", names_json(region->name), "size",
+        json_array_append_new(rows, json_pack("{so sI sI sb sb}", "name", json_text(region->name), "size",
                                               (json_int_t)region->size, "used", (json_int_t)stats.in_use,
                                               "heap", region->heap, "cached", region->cached));
     }

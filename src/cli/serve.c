@@ -1,0 +1,76 @@
+#include "cli/serve.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "cli/cli.h"
+
+/* Were a standard stream closed, one of our descriptors would take its number and get the cores' output. */
+static void fill_standard_streams(void)
+{
+    int spare;
+    do
+        spare = open("/dev/null", O_RDWR);
+    while (spare >= 0 && spare <= STDERR_FILENO);
+    if (spare >= 0)
+        close(spare);
+}
+
+int serve_open(struct supervisor **supervisor, const struct system *system, struct supervisor_options options,
+               struct problem *problem)
+{
+    fill_standard_streams();
+    options.owns_process = true;
+    int result = supervisor_open(supervisor, system, &options, problem);
+    if (result != 0 || options.mode == SUPERVISOR_ON_DEMAND)
+        return result;
+    result = supervisor_start_cores(*supervisor, problem);
+    if (result != 0)
+        supervisor_close(*supervisor);
+    return result;
+}
+
+int serve_to_end(struct supervisor *supervisor)
+{
+    supervisor_run(supervisor);
+    int status = supervisor_close(supervisor);
+    if (status >= 0)
+        return status;
+    /* A shell ends a loop on Ctrl-C only if the command died of it. */
+    signal(-status, SIG_DFL);
+    raise(-status);
+    return 128 - status;
+}
+
+int serve_in_foreground(struct system *system, int lead, char *const *lead_arguments)
+{
+    struct supervisor_options options = {
+        .mode = SUPERVISOR_FOREGROUND, .lead = lead, .lead_arguments = lead_arguments, .founder = -1};
+    struct supervisor *supervisor;
+    struct problem problem;
+    int status = serve_open(&supervisor, system, options, &problem) == 0 ? serve_to_end(supervisor)
+                                                                         : cli_fail("%s", problem.text);
+    system_free(system);
+    return status;
+}
+
+pid_t serve_fork(int *keep)
+{
+    pid_t child = fork();
+    if (child != 0)
+        return child;
+    setsid();
+    const int kept = STDERR_FILENO + 1;
+    dup2(*keep, kept);
+    fcntl(kept, F_SETFD, FD_CLOEXEC);
+    *keep = kept;
+    closefrom(kept + 1);
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        close(stream);
+    fill_standard_streams();
+    /* Every path is absolute by now; the caller's directory should stay free to unmount. */
+    if (chdir("/") != 0)
+        _exit(CLI_FAILURE);
+    return 0;
+}

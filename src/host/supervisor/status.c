@@ -1,0 +1,38 @@
+/* What `yoke status` shows. */
+#include <unistd.h>
+
+#include "host/json_text.h"
+#include "host/supervisor/internal.h"
+
+static json_t *describe_core(const struct core *core)
+{
+    static const char *const states[] = {
+        [YOKE_CORE_OFFLINE] = "offline", [YOKE_CORE_LOADED] = "loaded", [YOKE_CORE_RUNNING] = "running",
+        [YOKE_CORE_EXITED] = "exited",   [YOKE_CORE_FAILED] = "failed",
+    };
+    const char *program = core->command ? core->command[0] : core->settings->program;
+    bool has_ended = core->cause.text[0];
+    pid_t process = core->boot.child.process;
+    int members = clients_count_members(core->supervisor, core, false) + (core->firmware_member >= 0);
+    return json_pack(
+        "{si so ss ss so? si sI so? so? so?}", "id", core->id, "name", json_text(core->settings->name),
+        "target", target_name(core->settings->target), "state", states[core->status.state], "process",
+        process ? json_integer(process) : NULL, "members", members, "boots", (json_int_t)core->status.boots,
+        "exit_status", has_ended ? json_integer(core->status.exit_status) : NULL, "cause",
+        has_ended ? json_text(core->cause.text) : NULL, "program", program ? json_text(program) : NULL);
+}
+
+json_t *status_report(const struct supervisor *supervisor)
+{
+    const struct system *system = supervisor->system;
+    json_t *cores = json_array();
+    for (int id = 0; id < system->core_count; id++)
+        json_array_append_new(cores, describe_core(&supervisor->cores[id]));
+    json_t *report =
+        json_pack("{so so? si so}", "name", json_text(system->name), "file",
+                  system->path ? json_text(system->path) : NULL, "supervisor", getpid(), "cores", cores);
+    if (json_object_update_new(report, directory_status()) == 0)
+        return report;
+    json_decref(report);
+    return NULL;
+}

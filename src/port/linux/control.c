@@ -1,0 +1,161 @@
+/* yoke/control.h. Each call has a connection of its own, so threads never wait for each other. */
+#include <errno.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <yoke/error.h>
+
+#include "port/linux/protocol.h"
+
+/* A key, because a shared object that links this library has little room for thread-local variables. */
+static pthread_key_t message_key;
+static bool have_key;
+static pthread_once_t message_once = PTHREAD_ONCE_INIT;
+
+static void make_key(void)
+{
+    have_key = pthread_key_create(&message_key, free) == 0;
+}
+
+static char *own_message(void)
+{
+    pthread_once(&message_once, make_key);
+    return have_key ? pthread_getspecific(message_key) : NULL;
+}
+
+const char *yoke_control_message(void)
+{
+    const char *message = own_message();
+    return message ? message : "";
+}
+
+static int fail(int error, const char *cause)
+{
+    free(own_message());
+    if (have_key)
+        pthread_setspecific(message_key, strdup(cause));
+    return error;
+}
+
+static int ask(int core, struct yoke_packet *request, struct yoke_packet *reply)
+{
+    struct yoke_cause cause;
+    int socket = yoke_link_connect(&cause);
+    if (socket < 0)
+        return fail(socket, cause.text);
+    /* The protocol gives negative numbers meanings of their own. */
+    request->header.core = core;
+    int result = core < 0 ? yoke_protocol_fail(&cause, YOKE_ERROR_ARGUMENT, "there is no core %d", core)
+                          : yoke_protocol_ask(socket, request, reply, -1, &cause);
+    close(socket);
+    if (result >= 0)
+        return 0;
+    return fail(result == YOKE_ERROR_PEER_GONE ? YOKE_ERROR_SUPERVISOR : result, cause.text);
+}
+
+static int command(int core, enum yoke_request_kind kind)
+{
+    return ask(core, &(struct yoke_packet){.header.kind = kind}, &(struct yoke_packet){0});
+}
+
+static bool append(struct yoke_packet *request, const char *text, char end)
+{
+    size_t length = strlen(text);
+    if (length >= YOKE_PROTOCOL_DATA_MAX - request->data_size)
+        return false;
+    *(char *)mempcpy((char *)request->data + request->data_size, text, length) = end;
+    request->data_size += length + 1;
+    return true;
+}
+
+static int pack_program(struct yoke_packet *request, const char *image, const char *const *arguments)
+{
+    bool fits = true;
+    if (image && image[0] != '/') {
+        char *folder = getcwd(NULL, 0);
+        if (!folder)
+            return fail(YOKE_ERROR_SYSTEM, strerror(errno));
+        fits = append(request, folder, '/');
+        free(folder);
+    }
+    fits = fits && append(request, image ? image : "", '\0');
+    for (; fits && arguments && *arguments; arguments++)
+        fits = append(request, *arguments, '\0');
+    return fits ? 0 : fail(YOKE_ERROR_TOO_BIG, "the image's path and its arguments exceed 64 KiB");
+}
+
+int yoke_core_load(int core, const char *image, const char *const *arguments)
+{
+    struct yoke_packet request = {.header = {.kind = YOKE_REQUEST_LOAD, .value = arguments != NULL},
+                                  .data = malloc(YOKE_PROTOCOL_DATA_MAX)};
+    if (!request.data)
+        return fail(YOKE_ERROR_SYSTEM, "out of memory");
+    int result = pack_program(&request, image, arguments);
+    if (result == 0)
+        result = ask(core, &request, &(struct yoke_packet){0});
+    free(request.data);
+    return result;
+}
+
+int yoke_core_start(int core)
+{
+    return command(core, YOKE_REQUEST_START);
+}
+
+int yoke_core_stop(int core)
+{
+    return command(core, YOKE_REQUEST_STOP);
+}
+
+int yoke_core_describe(int core, yoke_core_status *status)
+{
+    if (!status)
+        return fail(YOKE_ERROR_ARGUMENT, "the status is NULL");
+    return ask(core, &(struct yoke_packet){.header.kind = YOKE_REQUEST_DESCRIBE},
+               &(struct yoke_packet){.data = status, .data_size = sizeof *status});
+}
+
+int yoke_core_symbol(int core, const char *name, uint64_t *address)
+{
+    if (!name || !address || strlen(name) > YOKE_PROTOCOL_DATA_MAX)
+        return fail(YOKE_ERROR_ARGUMENT, "the name or the address is NULL, or the name exceeds 64 KiB");
+    struct yoke_packet request = {
+        .header.kind = YOKE_REQUEST_SYMBOL, .data = (char *)name, .data_size = strlen(name)};
+    struct yoke_packet reply = {0};
+    int result = ask(core, &request, &reply);
+    if (result == 0)
+        *address = reply.header.value;
+    return result;
+}
+
+static int transfer(int core, enum yoke_request_kind kind, uint64_t address, char *buffer, size_t size)
+{
+    if (!buffer && size)
+        return fail(YOKE_ERROR_ARGUMENT, "the buffer is NULL");
+    for (;;) {
+        uint32_t part = size < YOKE_PROTOCOL_DATA_MAX ? (uint32_t)size : YOKE_PROTOCOL_DATA_MAX;
+        struct yoke_packet request = {.header = {.kind = kind, .value = address, .size = part}}, reply = {0};
+        struct yoke_packet *carrier = kind == YOKE_REQUEST_WRITE ? &request : &reply;
+        carrier->data = buffer;
+        carrier->data_size = part;
+        int result = ask(core, &request, &reply);
+        if (result < 0 || part == size)
+            return result;
+        address += part;
+        buffer += part;
+        size -= part;
+    }
+}
+
+int yoke_core_read(int core, uint64_t address, void *buffer, size_t size)
+{
+    return transfer(core, YOKE_REQUEST_READ, address, buffer, size);
+}
+
+int yoke_core_write(int core, uint64_t address, const void *buffer, size_t size)
+{
+    return transfer(core, YOKE_REQUEST_WRITE, address, (char *)buffer, size);
+}

@@ -1,0 +1,110 @@
+/* How Linux processes talk to their supervisor: packets on an abstract Unix socket, so no file is left
+ * behind.
+ *
+ * A client connects, sends a request and reads one reply. Each packet is a header and then data. The reply to
+ * a request that failed carries the cause as text. */
+#ifndef YOKE_PORT_LINUX_PROTOCOL_H
+#define YOKE_PORT_LINUX_PROTOCOL_H
+
+#include <sys/socket.h>
+#include <sys/un.h>
+
+#include <yoke/control.h>
+
+#include "base/wire.h"
+
+/* Covers both this protocol and the shared memory's format. */
+#define YOKE_PROTOCOL_VERSION (YOKE_WIRE_VERSION << 8 | 1u)
+#define YOKE_PROTOCOL_DATA_MAX 65536u
+#define YOKE_PROTOCOL_DESCRIPTORS_MAX (1 + YOKE_WIRE_MEMBERS_MAX)
+#define YOKE_PROTOCOL_BY_NAME (-1) /* as `core`: the data is its name */
+
+enum yoke_request_kind {
+    YOKE_REQUEST_PING,
+    YOKE_REQUEST_JOIN,  /* gives the member in `result`, their number in `value`, the memory and the doorbells
+                         */
+    YOKE_REQUEST_LEAVE, /* on the connection that joined */
+    YOKE_REQUEST_LOAD,  /* data: the image, or "", and the arguments, each terminated; value: 1 if they are
+                           given */
+    YOKE_REQUEST_START,
+    YOKE_REQUEST_STOP,
+    YOKE_REQUEST_RESTART,
+    YOKE_REQUEST_DESCRIBE, /* gives a yoke_core_status */
+    YOKE_REQUEST_SYMBOL,   /* data: the name; gives the address in `value` */
+    YOKE_REQUEST_READ,     /* value: the address; size; gives the bytes */
+    YOKE_REQUEST_WRITE,    /* value: the address; data */
+    YOKE_REQUEST_STATUS,   /* gives a file of JSON */
+    YOKE_REQUEST_LOG, /* value: the last line seen. Gives a file of the later ones, the last one's number in
+                         `value`, and 1 in `result` if some were no longer kept */
+    YOKE_REQUEST_FOLLOW, /* the same, but waits for a line */
+    YOKE_REQUEST_DOWN,
+    YOKE_REQUEST_KINDS
+};
+
+/* The first two fields keep their places in every version. */
+struct yoke_header {
+    uint32_t version;
+    int32_t result; /* of a reply */
+    uint32_t kind;  /* of a request */
+    int32_t core;
+    uint64_t value;
+    uint32_t size;
+    int32_t supervisor; /* in a reply, its process */
+};
+
+struct yoke_packet {
+    struct yoke_header header;
+    void *data;
+    size_t data_size; /* before receiving, the room */
+    int *descriptors;
+    size_t descriptor_count; /* before receiving, the room */
+};
+
+/* Why a client's step failed, in words. */
+struct yoke_cause {
+    char text[1024];
+};
+
+int yoke_protocol_fail(struct yoke_cause *cause, int error, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+struct yoke_address {
+    struct sockaddr_un name;
+    socklen_t size;
+};
+
+/* $YOKE_SYSTEM, else yoke.yaml. */
+const char *yoke_protocol_default_system(void);
+
+/* Where this user's supervisor of a system listens. `system` is the file, which may have been deleted since,
+ * or for a system without one a name that starts with @. */
+void yoke_protocol_address(const char *system, struct yoke_address *address);
+
+/* Returns a connected socket. Fails with YOKE_ERROR_NOT_FOUND if nobody listens, else _SUPERVISOR or _SYSTEM.
+ */
+int yoke_protocol_connect(const struct yoke_address *address, struct yoke_cause *cause);
+
+/* The process at the other end, or -1 if it is another user's. */
+pid_t yoke_protocol_peer(int socket);
+
+/* Neither waits. They fail with errno set: EPIPE once the other side is gone, EMSGSIZE if it does not fit. */
+bool yoke_protocol_send(int socket, struct yoke_packet *packet);
+bool yoke_protocol_receive(int socket, struct yoke_packet *packet);
+
+/* Waits for a reply, without limit if `seconds` is negative, and returns its result. Also fails with
+ * YOKE_ERROR_PEER_GONE if the supervisor hung up, _TIMEOUT, _VERSION or _SYSTEM. */
+int yoke_protocol_await(int socket, struct yoke_packet *reply, int seconds, struct yoke_cause *cause);
+
+/* Sends a request, then does the above. */
+int yoke_protocol_ask(int socket, struct yoke_packet *request, struct yoke_packet *reply, int seconds,
+                      struct yoke_cause *cause);
+
+/* Starts `yoke supervise` for a system file. Returns a socket that is already connected to it, on which it
+ * answers the first request with YOKE_ERROR_EXISTS if another supervisor was quicker. Fails with _SUPERVISOR
+ * or _SYSTEM. */
+int yoke_protocol_launch(const char *system, struct yoke_cause *cause);
+
+/* A new connection to the supervisor that this process is attached to, or a yoke_error. */
+int yoke_link_connect(struct yoke_cause *cause);
+
+#endif
