@@ -1,0 +1,37 @@
+#!/bin/bash
+# An install that was moved serves yoke cc, pkg-config and CMake.
+# shellcheck source=common.sh
+. "$(dirname "$0")/common.sh"
+PATH=${PATH#*:}
+
+cmake --install "$build" --prefix "$scratch/first" >/dev/null
+prefix="$scratch/moved here"
+mv first "$prefix"
+if grep -rIlF -e "$build" -e "$scratch" "$prefix"; then
+    fail 'these files name the place where they were built or installed'
+fi
+
+ln -s "$prefix/bin/yoke" linked-yoke
+for target in native "$@"; do
+    expect 0 '' ./linked-yoke cc --target "$target" main.c -o "$target"
+done
+expect 0 'timeout: ' ./native
+
+mkdir project
+cat >project/CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.13)
+project(User C)
+find_package(Yoke 0.1 REQUIRED)
+find_package(Yoke REQUIRED)
+add_executable(by-cmake ../main.c)
+target_link_libraries(by-cmake PRIVATE Yoke::yoke)
+END
+cmake -S project -B project/build -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
+cmake --build project/build >/dev/null
+expect 0 'timeout: ' project/build/by-cmake
+
+PKG_CONFIG_PATH=$prefix/lib/pkgconfig pkg-config --cflags --libs yoke | xargs cc main.c -o by-pkg-config
+expect 0 'timeout: ' ./by-pkg-config
+
+rm -f "$prefix/lib/yoke/m33/libyoke.a"
+expect 1 'build and install Yoke again' ./linked-yoke cc --target m33 main.c
