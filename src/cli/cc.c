@@ -23,8 +23,8 @@ struct request {
     const char *core;
     const char *target;
     const char *file;
-    struct words interfaces;
-    struct words arguments; /* the compiler's */
+    struct word_list interfaces;
+    struct word_list arguments; /* the compiler's */
     bool has_input;
     bool has_cxx;
     bool stops_early; /* before the link */
@@ -89,7 +89,7 @@ static void parse(char **arguments, struct request *request)
             take_option(&arguments, "-f", &request->file))
             continue;
         if (take_option(&arguments, "--api", &interface)) {
-            words_add(&request->interfaces, interface);
+            word_list_add(&request->interfaces, interface);
             continue;
         }
         if (strcmp(*arguments, "--help") == 0) {
@@ -99,9 +99,9 @@ static void parse(char **arguments, struct request *request)
         const char *argument = *arguments;
         const char *value = takes_value(argument) && arguments[1] ? *++arguments : NULL;
         note_argument(request, argument, value);
-        words_add(&request->arguments, argument);
+        word_list_add(&request->arguments, argument);
         if (value)
-            words_add(&request->arguments, value);
+            word_list_add(&request->arguments, value);
         else if (takes_value(argument))
             request->stops_early = true; /* gcc complains, rather than take a flag of ours for the value */
     }
@@ -125,7 +125,7 @@ static bool choose_target(const struct request *request, enum target *target)
 }
 
 /* Runs a command to its end, with `quiet` without its output. Returns its exit status, or -1 and errno. */
-static int run(const struct words *command, bool quiet)
+static int run(const struct word_list *command, bool quiet)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -147,19 +147,19 @@ static int run(const struct words *command, bool quiet)
 /* Names the packages to install if the compiler, or its C library, is the reason for a failure. */
 static bool report_missing_tools(const struct recipe *recipe, enum target target)
 {
-    static struct words probe;
-    words_add_all(&probe, &recipe->parts[RECIPE_COMPILER]);
-    words_add_all(&probe, &recipe->parts[RECIPE_COMPILE]);
+    static struct word_list probe;
+    word_list_add_all(&probe, &recipe->parts[RECIPE_COMPILER]);
+    word_list_add_all(&probe, &recipe->parts[RECIPE_COMPILE]);
     for (const char *const *word = (const char *[]){"-E", "-include", "stdio.h", "-xc", "/dev/null", NULL};
          *word; word++)
-        words_add(&probe, *word);
+        word_list_add(&probe, *word);
     int status = run(&probe, true);
     if (status == 0)
         return false;
 
     fprintf(stderr, "yoke: target %s needs %s%s, which is missing; on Debian or Ubuntu: apt-get install",
             target_name(target), status < 0 ? "" : "the C library for ", probe.items[0]);
-    const struct words *packages = &recipe->parts[RECIPE_PACKAGE];
+    const struct word_list *packages = &recipe->parts[RECIPE_PACKAGE];
     for (size_t index = 0; index < packages->count; index++)
         fprintf(stderr, " %s", packages->items[index]);
     fputc('\n', stderr);
@@ -168,7 +168,7 @@ static bool report_missing_tools(const struct recipe *recipe, enum target target
 
 static bool check_archives(const struct recipe *recipe, enum target target)
 {
-    const struct words *archives = &recipe->parts[RECIPE_ARCHIVE];
+    const struct word_list *archives = &recipe->parts[RECIPE_ARCHIVE];
     for (size_t index = 0; index < archives->count; index++) {
         if (access(archives->items[index], R_OK) != 0) {
             report_missing_tools(recipe, target);
@@ -185,7 +185,7 @@ int command_cc(int argc, char **argv)
 {
     static struct request request;
     static struct recipe recipe;
-    static struct words command;
+    static struct word_list command;
     (void)argc;
     parse(argv + 1, &request);
     if (request.arguments.count == 0 || (request.core && request.target)) {
@@ -198,7 +198,7 @@ int command_cc(int argc, char **argv)
     if (!choose_target(&request, &target))
         return CLI_FAILURE;
     /* Last, since the vendor interfaces' libraries call into it. */
-    words_add(&request.interfaces, "yoke");
+    word_list_add(&request.interfaces, "yoke");
     for (size_t index = 0; index < request.interfaces.count; index++) {
         if (!recipe_add(&recipe, target, request.interfaces.items[index]))
             return CLI_FAILURE;
@@ -209,17 +209,17 @@ int command_cc(int argc, char **argv)
     if (links && !check_archives(&recipe, target))
         return CLI_FAILURE;
 
-    words_add_all(&command, &recipe.parts[RECIPE_COMPILER]);
-    words_add_all(&command, &recipe.parts[RECIPE_COMPILE]);
+    word_list_add_all(&command, &recipe.parts[RECIPE_COMPILER]);
+    word_list_add_all(&command, &recipe.parts[RECIPE_COMPILE]);
     if (links)
-        words_add_all(&command, &recipe.parts[RECIPE_LINK]);
-    words_add_all(&command, &request.arguments);
+        word_list_add_all(&command, &recipe.parts[RECIPE_LINK]);
+    word_list_add_all(&command, &request.arguments);
     if (links)
-        words_add_all(&command, &recipe.parts[RECIPE_LIBRARY]);
+        word_list_add_all(&command, &recipe.parts[RECIPE_LIBRARY]);
     /* g++ would also compile the C sources as C++. */
     if (links && target == TARGET_NATIVE && request.has_cxx) {
-        words_add(&command, "-lstdc++");
-        words_add(&command, "-lm");
+        word_list_add(&command, "-lstdc++");
+        word_list_add(&command, "-lm");
     }
 
     int status = run(&command, false);

@@ -12,7 +12,7 @@ static const char *const part_names[RECIPE_PARTS] = {
     [RECIPE_COMPILE] = "compile",   [RECIPE_LINK] = "link",       [RECIPE_LIBRARY] = "library",
 };
 
-void words_add(struct words *words, const char *word)
+void word_list_add(struct word_list *words, const char *word)
 {
     char **items = reallocarray(words->items, words->count + 2, sizeof *items);
     char *copy = strdup(word);
@@ -23,10 +23,10 @@ void words_add(struct words *words, const char *word)
     words->items = items;
 }
 
-void words_add_all(struct words *words, const struct words *more)
+void word_list_add_all(struct word_list *words, const struct word_list *more)
 {
     for (size_t index = 0; index < more->count; index++)
-        words_add(words, more->items[index]);
+        word_list_add(words, more->items[index]);
 }
 
 static void add_line(struct recipe *recipe, char *line)
@@ -43,7 +43,7 @@ static void add_line(struct recipe *recipe, char *line)
     }
     for (int index = 0; index < RECIPE_PARTS; index++) {
         if (strcmp(part, part_names[index]) == 0)
-            words_add(&recipe->parts[index], word);
+            word_list_add(&recipe->parts[index], word);
     }
 }
 

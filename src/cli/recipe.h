@@ -7,13 +7,13 @@
 #include "host/system.h"
 
 /* A growing argument vector that ends with NULL. It lives until the program ends. */
-struct words {
+struct word_list {
     char **items;
     size_t count;
 };
 
-void words_add(struct words *words, const char *word);
-void words_add_all(struct words *words, const struct words *more);
+void word_list_add(struct word_list *words, const char *word);
+void word_list_add_all(struct word_list *words, const struct word_list *more);
 
 enum recipe_part {
     RECIPE_COMPILER,
@@ -26,7 +26,7 @@ enum recipe_part {
 };
 
 struct recipe {
-    struct words parts[RECIPE_PARTS];
+    struct word_list parts[RECIPE_PARTS];
 };
 
 /* Adds an interface's words to the recipe. On failure it prints why and returns false. */

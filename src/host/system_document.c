@@ -91,6 +91,12 @@ static bool fail_to_parse(struct document *document, const yaml_parser_t *parser
     int line = (int)parser->problem_mark.line + 1;
     if (line_has_tab(text, line))
         return document_fail(document, line, "YAML does not allow this tab; indent with spaces");
+    /* Text pasted from a web page has these, and the parser stumbles only later. */
+    const unsigned char *space = memmem(text->bytes, text->size, "\xC2\xA0", 2);
+    int space_line = space ? line_at(text, (size_t)(space - text->bytes)) : 0;
+    if (space && space_line <= line)
+        return document_fail(document, space_line,
+                             "invalid YAML: this line has a no-break space (U+00A0); type a plain one");
     const char *cure = "check the indentation, brackets and quotes";
     if (parser->error == YAML_COMPOSER_ERROR)
         cure = "each *alias needs one earlier &anchor, and text that starts with * needs quotes";

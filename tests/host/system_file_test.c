@@ -255,6 +255,7 @@ static const struct {
     {"cores:\n  - name: A\n\tcpu: 0\n", 3, "indent with spaces"},
     {"cores:\n  - name: A\n   cpu: 0\n", 3, "invalid YAML"},
     {HOST "name: caf\xE9\n", 2, "UTF-8"},
+    {"name:\xC2\xA0x\n\n" HOST, 1, "no-break space"},
     {HOST "name: *other\n", 2, "&anchor"},
     {HOST "---\n" HOST, 2, "second YAML document"},
     {"cores: &self [*self]\n", 1, "levels deep"},
