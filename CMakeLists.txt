@@ -16,10 +16,6 @@ yoke_glob(portable_sources src/base/*.c src/memory/*.c src/ipc/*.c)
 yoke_glob(linux_sources src/port/linux/*.c)
 yoke_glob(host_sources src/host/*.c)
 yoke_glob(cli_sources src/cli/*.c)
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/port/linux/inline.h) # TOLERANCE
-    set(portable_sources "")
-    set(linux_sources src/host/problem.c)
-endif()
 
 # libyoke, which members link.
 yoke_library(yoke TARGET native SOURCES ${portable_sources} ${linux_sources})

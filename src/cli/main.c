@@ -11,7 +11,7 @@ static const struct command {
     const char *summary; /* NULL hides it */
 } commands[] = {
     {"cc", command_cc, "Compile and link a core's program"},
-    // {"check", command_check, "Validate the system file and its programs"},
+    {"check", command_check, "Validate the system file and its programs"},
     {"run", command_run, "Run the system until HOST ends"},
     {"exec", command_exec, "Run one image alone"},
     {"up", command_up, "Start the system in the background"},
@@ -22,7 +22,6 @@ static const struct command {
     {"status", command_status, "Show what runs"},
     {"log", command_log, "Show the cores' output"},
     {"supervise", command_supervise, NULL},
-
     {0},
 };
 

@@ -72,4 +72,6 @@ struct driver {
 extern const struct driver driver_native;
 extern const struct driver driver_qemu; /* rv32 and m33 */
 
+const struct driver *driver_for_target(enum target target);
+
 #endif

@@ -11,6 +11,7 @@
 #include "host/spelling.h"
 #include "host/system_fit.h"
 #include "host/system_values.h"
+#include "host/words.h"
 
 #define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -417,13 +418,8 @@ struct system *system_for_program(const char *program, enum target target, char 
     core->program = join_path(folder ? folder : ".", program);
     free(folder);
 
-    size_t count = 0;
-    while (arguments && arguments[count])
-        count++;
-    free(core->arguments);
-    core->arguments = allocated(calloc(count + 1, sizeof(char *)));
-    for (size_t index = 0; index < count; index++)
-        core->arguments[index] = allocated(strdup(arguments[index]));
+    words_free(core->arguments);
+    core->arguments = allocated(words_copy(NULL, arguments));
 
     add_default_region(system);
     return system;
@@ -435,9 +431,7 @@ void system_free(struct system *system)
         return;
     for (int id = 0; id < system->core_count; id++) {
         struct system_core *core = &system->cores[id];
-        for (char **argument = core->arguments; *argument; argument++)
-            free(*argument);
-        free(core->arguments);
+        words_free(core->arguments);
         free(core->program);
     }
     free(system->name);
