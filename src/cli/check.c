@@ -1,7 +1,6 @@
 /* yoke check: validates the system file, its programs and further images. */
 #include <inttypes.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "cli/cli.h"
 #include "host/driver.h"
@@ -52,10 +51,7 @@ static bool check_program(const struct system *system, int id)
     struct problem problem;
     if (suits_core(system, id, core->program, &problem))
         return true;
-    cli_fail("%s:%d: core %s: %s%s", cli_system_path(NULL), core->program_line, core->name, problem.text,
-             access(core->program, F_OK) == 0
-                 ? ""
-                 : "; build it, or correct the path, which is relative to this file");
+    cli_fail("%s:%d: core %s: %s", cli_system_path(NULL), core->program_line, core->name, problem.text);
     return false;
 }
 

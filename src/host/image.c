@@ -46,7 +46,8 @@ struct image *image_open(const char *path, struct problem *problem)
         close(descriptor);
     if (result == 0)
         return image;
-    problem_set(problem, result, "%s: %s", path, cause.text);
+    problem_set(problem, result, "%s: %s%s", path, cause.text,
+                access(path, F_OK) == 0 ? "" : "; build it, or correct the path");
     image_close(image);
     return NULL;
 }

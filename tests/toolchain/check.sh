@@ -7,6 +7,7 @@ mkdir system
 printf 'cores:\n  - name: HOST\n    program: app\n' >system/yoke.yaml
 expect 1 'yoke.yaml: No such file' yoke check
 expect 1 'system/yoke.yaml:3: core HOST: ' yoke check -f system/yoke.yaml
+expect 1 'app: No such file or directory; build it' yoke check -f system/yoke.yaml
 yoke cc main.c -o system/app
 expect 0 'SR0      4194304 bytes' yoke check -f system/yoke.yaml
 expect 0 'system system:' env YOKE_SYSTEM=system/yoke.yaml yoke check

@@ -11,11 +11,25 @@ if grep -rIlF -e "$build" -e "$scratch" "$prefix"; then
     fail 'these files name the place where they were built or installed'
 fi
 
+# With no yoke on PATH, attaching must start the supervisor of the install that the program was linked with.
+echo 'cores: [{name: HOST}]' >yoke.yaml
+cat >main.c <<'END'
+#include <stdio.h>
+#include <yoke/yoke.h>
+int main(void)
+{
+    if (yoke_attach() != 0)
+        return 1;
+    printf("attached as %s\n", yoke_core_name(yoke_core_self()));
+    return yoke_detach() != 0;
+}
+END
+
 ln -s "$prefix/bin/yoke" linked-yoke
 for target in native "$@"; do
     expect 0 '' ./linked-yoke cc --target "$target" main.c -o "$target"
 done
-expect 0 'timeout: ' ./native
+expect 0 'attached as HOST' env PATH=/nowhere ./native
 
 mkdir project
 cat >project/CMakeLists.txt <<'END'
@@ -28,10 +42,10 @@ target_link_libraries(by-cmake PRIVATE Yoke::yoke)
 END
 cmake -S project -B project/build -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
 cmake --build project/build >/dev/null
-expect 0 'timeout: ' project/build/by-cmake
+expect 0 'attached as HOST' env PATH=/nowhere project/build/by-cmake
 
 PKG_CONFIG_PATH=$prefix/lib/pkgconfig pkg-config --cflags --libs yoke | xargs cc main.c -o by-pkg-config
-expect 0 'timeout: ' ./by-pkg-config
+expect 0 'attached as HOST' env PATH=/nowhere ./by-pkg-config
 
 rm -f "$prefix/lib/yoke/m33/libyoke.a"
 expect 1 'build and install Yoke again' ./linked-yoke cc --target m33 main.c

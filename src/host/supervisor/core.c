@@ -13,12 +13,6 @@ enum {
     LAST_OUTPUT_PIECES = 256, /* more than any driver buffers; an escaped process may write for ever */
 };
 
-static const struct driver *const drivers[] = {
-    [TARGET_NATIVE] = &driver_native,
-    [TARGET_RV32] = &driver_qemu,
-    [TARGET_M33] = &driver_qemu,
-};
-
 static bool is_lead(const struct core *core)
 {
     return core->id == core->supervisor->options.lead;
@@ -56,7 +50,7 @@ bool core_open(struct supervisor *supervisor, int id)
     const struct system_core *settings = &supervisor->system->cores[id];
     *core = (struct core){.supervisor = supervisor,
                           .settings = settings,
-                          .driver = drivers[settings->target],
+                          .driver = driver_for_target(settings->target),
                           .id = id,
                           .firmware_member = -1,
                           .restart_at = YOKE_FOREVER};
