@@ -17,7 +17,7 @@ struct text {
     size_t size;
 };
 
-bool document_fail(struct document *document, int line, const char *format, ...)
+void document_report(struct document *document, int line, const char *format, ...)
 {
     char message[sizeof document->problem->text];
     va_list arguments;
@@ -34,7 +34,6 @@ bool document_fail(struct document *document, int line, const char *format, ...)
         problem_set(document->problem, YOKE_ERROR_ARGUMENT, "%s:%d: %s", document->path, line, message);
     else
         problem_set(document->problem, YOKE_ERROR_ARGUMENT, "%s: %s", document->path, message);
-    return false;
 }
 
 static bool read_file(struct document *document, struct text *text)

@@ -16,9 +16,12 @@ struct document {
 /* Fills in `yaml`, which then has a root node and needs yaml_document_delete(). */
 bool document_load(struct document *document);
 
-/* Sets the problem to "PATH:LINE: " and the message, and returns false. Line 0 means the whole file. */
-bool document_fail(struct document *document, int line, const char *format, ...)
+/* Sets the problem to "PATH:LINE: " and the message. Line 0 means the whole file. */
+void document_report(struct document *document, int line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* The same, as an expression that is false. */
+#define document_fail(...) (document_report(__VA_ARGS__), false)
 
 static inline int node_line(const yaml_node_t *node)
 {

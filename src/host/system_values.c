@@ -32,12 +32,12 @@ static int find_key(struct document *document, const yaml_node_t *name, const st
         snprintf(known + used, sizeof known - used, "%s%s", index ? ", " : "", keys[index].name);
     }
     if (strchr(spelling.word, ':'))
-        document_fail(document, node_line(name), "unknown key '%.64s'; put a space after the colon",
-                      spelling.word);
+        document_report(document, node_line(name), "unknown key '%.64s'; put a space after the colon",
+                        spelling.word);
     else
-        document_fail(document, node_line(name),
-                      "unknown key '%.64s'; did you mean '%s'? The keys of %s are %s", spelling.word,
-                      spelling.nearest, what, known);
+        document_report(document, node_line(name),
+                        "unknown key '%.64s'; did you mean '%s'? The keys of %s are %s", spelling.word,
+                        spelling.nearest, what, known);
     return -1;
 }
 
@@ -130,9 +130,10 @@ const char *value_text(const struct value *value)
 {
     if (value->node->type == YAML_SCALAR_NODE)
         return node_text(value->node);
-    VALUE_FAIL(value,
-               "'%s' needs a single value here, not a list or pairs; quote text that has ':', '[' or '{'",
-               value->key->name);
+    document_report(
+        value->document, node_line(value->node),
+        "'%s' needs a single value here, not a list or pairs; quote text that has ':', '[' or '{'",
+        value->key->name);
     return NULL;
 }
 
