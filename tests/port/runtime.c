@@ -7,6 +7,7 @@
 #include <time.h>
 
 #include "port/bare/bare.h"
+#include "port/bare/console.h"
 #include "port/bare/device.h"
 #include "port/port.h"
 
@@ -177,6 +178,18 @@ static void fail_assertion(void)
     assert(count == 0);
 }
 
+static void give_up(void)
+{
+    abort();
+}
+
+static void scribble_on_console(void)
+{
+    ((struct yoke_wire_console *)yoke_console_open())->written = UINT32_MAX / 2;
+    fflush(stdout);
+    sleep_until(YOKE_FOREVER);
+}
+
 int main(int argument_count, char **argument_values)
 {
 #define ACTION(name) \
@@ -187,7 +200,7 @@ int main(int argument_count, char **argument_values)
         const char *name;
         void (*run)(void);
     } actions[] = {
-        ACTION(echo),      ACTION(leave),           ACTION(streams),        ACTION(library),
+        ACTION(give_up), ACTION(scribble_on_console), ACTION(echo),      ACTION(leave),           ACTION(streams),        ACTION(library),
         ACTION(flood),     ACTION(flood_in_lock),   ACTION(wrap),           ACTION(flood_from_interrupt),
         ACTION(call_null), ACTION(store_to_null),   ACTION(store_to_code),  ACTION(load_from_nowhere),
         ACTION(overflow),  ACTION(bad_instruction), ACTION(fail_assertion), ACTION(overflow_at_once),
