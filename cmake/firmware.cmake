@@ -36,7 +36,8 @@ function(yoke_load_target target)
     set(YOKE_FIRMWARE_TARGETS ${YOKE_FIRMWARE_TARGETS} ${target} PARENT_SCOPE)
     set(YOKE_${target}_system_includes "${includes}" PARENT_SCOPE)
 
-    yoke_glob(scripts "${port}/*.ld" "${PROJECT_SOURCE_DIR}/src/port/bare/*.ld")
+    yoke_glob(scripts "${port}/*.ld" "${PROJECT_SOURCE_DIR}/src/port/bare/*.ld"
+              "${PROJECT_SOURCE_DIR}/src/port/bare/*.specs")
     foreach(script IN LISTS scripts)
         configure_file("${script}" "${PROJECT_BINARY_DIR}/lib/yoke/${target}/" COPYONLY)
     endforeach()

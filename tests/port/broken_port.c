@@ -5,7 +5,7 @@
 static uint32_t self;
 static void (*served)(yoke_time deadline);
 
-WRAP(int, yoke_port_attach, (struct yoke_port_boot *boot))
+WRAP(int, yoke_port_attach, (struct yoke_port_boot * boot))
 {
     int result = __real_yoke_port_attach(boot);
     self = boot->member;

@@ -8,7 +8,7 @@ bool has_defect(const char *name);
 
 /* Declares both sides of a function that the linker's --wrap diverts, and begins the wrapper. */
 #define WRAP(result, name, parameters) \
-    result __real_##name parameters; \
+    result __real_##name parameters;   \
     result __wrap_##name parameters
 
 #endif

@@ -63,16 +63,15 @@ cat >objects.cpp <<'END'
 struct Noisy {
     const char *name;
     explicit Noisy(const char *text) : name(text) { printf("+%s", name); }
-    ~Noisy() { printf("-%s", name); }
+    virtual ~Noisy() { printf("-%s", name); }
     virtual void show() { printf(" %s ", name); }
 };
 Noisy global("global");
-int main() { static Noisy local("local"); local.show(); puts(yoke_error_text(0)[0] ? "" : "?"); }
+int main() { static Noisy local("local"); local.show(); delete new Noisy("heap"); return !yoke_error_text(0); }
 END
 expect 0 yoke cc --target "$target" objects.cpp -o objects.elf
 expect 0 yoke exec objects.elf
-holds out '+global+local local '
-holds out '-local-global'
+holds out '+global+local local +heap-heap-local-global'
 
 expect 0 yoke cc --target "$target" objects.cpp -Wl,--section-start=.text=0x60000000,--noinhibit-exec -o astray.elf
 run yoke exec astray.elf

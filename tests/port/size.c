@@ -16,7 +16,8 @@ int main(void)
     yoke_pool replies;
     if (yoke_attach() < 0 || yoke_event_listen(&listener, 0, 0, answer, NULL) < 0 ||
         yoke_queue_create("input", &input) < 0 || yoke_queue_open("output", YOKE_FOREVER, &output) < 0 ||
-        yoke_pool_create("requests", 64, 4, &requests) < 0 || yoke_pool_open("replies", YOKE_FOREVER, &replies) < 0)
+        yoke_pool_create("requests", 64, 4, &requests) < 0 ||
+        yoke_pool_open("replies", YOKE_FOREVER, &replies) < 0)
         return 1;
     for (void *message;;) {
         if (yoke_queue_get(input, YOKE_FOREVER, &message) < 0 || yoke_message_free(message) < 0 ||

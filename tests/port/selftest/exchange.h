@@ -1,4 +1,5 @@
-/* What the two sides of the port self-test share. They use port.h alone, since Yoke itself needs a good port. */
+/* What the two sides of the port self-test share. They use port.h alone, since Yoke itself needs a good port.
+ */
 #ifndef SELFTEST_EXCHANGE_H
 #define SELFTEST_EXCHANGE_H
 
@@ -55,8 +56,9 @@ enum flaw {
     FLAWS
 };
 
-/* The host writes a command: a serial number times STEPS, plus the step. The core copies it to `done` when it has
- * finished. In steps with a second half it first copies it to `ready`, and the host then rings or says `go`. */
+/* The host writes a command: a serial number times STEPS, plus the step. The core copies it to `done` when it
+ * has finished. In steps with a second half it first copies it to `ready`, and the host then rings or says
+ * `go`. */
 struct exchange {
     YOKE_LINE yoke_word mark;
     yoke_word command;

@@ -1,5 +1,5 @@
-/* The host side of the port self-test. It takes the core through each duty of port.h, and stops at the first that
- * it fails, since later checks rely on earlier ones. docs/porting.md says how to run it. */
+/* The host side of the port self-test. It takes the core through each duty of port.h, and stops at the first
+ * that it fails, since later checks rely on earlier ones. docs/porting.md says how to run it. */
 #include <getopt.h>
 #include <math.h>
 #include <stdarg.h>
@@ -26,9 +26,11 @@ static const char *const flaws[FLAWS] = {
     [FLAW_ATTACH] = "yoke_port_attach() fails, or gives the wrong area or member number",
     [FLAW_MAP] = "yoke_port_map() gives NULL, or other memory than the region's",
     [FLAW_MAP_OUTSIDE] = "yoke_port_map() gives an address for bytes outside the system's memory",
-    [FLAW_INVALIDATE_RANGE] = "yoke_port_invalidate() leaves stale lines: it must drop each that the bytes touch",
+    [FLAW_INVALIDATE_RANGE] =
+        "yoke_port_invalidate() leaves stale lines: it must drop each that the bytes touch",
     [FLAW_CLOCK_ZERO] = "yoke_port_now() gives 0, which means YOKE_NO_WAIT",
-    [FLAW_CLOCK_BACK] = "yoke_port_now() goes backwards; mind the counter's wrap, and reading it in two halves",
+    [FLAW_CLOCK_BACK] =
+        "yoke_port_now() goes backwards; mind the counter's wrap, and reading it in two halves",
     [FLAW_SERVE] = "yoke_port_serve() fails",
     [FLAW_LOCK_OPEN] = "yoke_port_lock() does not keep the handler out",
     [FLAW_LOCK_NESTING] = "the lock does not nest: an inner yoke_port_unlock() lets the handler in",
@@ -165,7 +167,8 @@ static void check_clock_rate(enum step step)
         least = counted / (double)(last.after - first.before);
         most = counted / (double)(last.before - first.after);
         if (most < 1 - tolerance || least > 1 + tolerance)
-            fail("yoke_port_now() runs at the wrong rate: it counts %.3g nanoseconds for each that passes", most);
+            fail("yoke_port_now() runs at the wrong rate: it counts %.3g nanoseconds for each that passes",
+                 most);
     }
 }
 
@@ -181,8 +184,9 @@ static void check_ring_host(enum step step)
     finish();
 }
 
-/* Each side stores its round's number, fences, and loads the other's. With working fences, of any two rounds at
- * least one sees the other. Returns how often the core moved on during our rounds, as only then can it fail. */
+/* Each side stores its round's number, fences, and loads the other's. With working fences, of any two rounds
+ * at least one sees the other. Returns how often the core moved on during our rounds, as only then can it
+ * fail. */
 static uint32_t race(enum step step)
 {
     static uint32_t host_saw[RACE_ROUNDS];
@@ -219,8 +223,10 @@ static void check_fence(enum step step)
 
 static const struct check checks[] = {
     {"boot", check_alive, STEP_ECHO,
-     "the core's first store does not arrive: yoke_port_write_back() does nothing, or the core does not boot"},
-    {"invalidate", run, STEP_ECHO, "the core does not see the host's stores: yoke_port_invalidate() does nothing"},
+     "the core's first store does not arrive: yoke_port_write_back() does nothing, or the core does not "
+     "boot"},
+    {"invalidate", run, STEP_ECHO,
+     "the core does not see the host's stores: yoke_port_invalidate() does nothing"},
     {"cache-ranges", check_pattern, STEP_PATTERN, "cache upkeep of several lines does not return"},
     {"clock", run, STEP_CLOCK_ORDER, "yoke_port_now() stands still, perhaps only while the lock is held"},
     {"clock-rate", check_clock_rate, STEP_CLOCK_READ, "yoke_port_now() does not return"},
@@ -232,7 +238,8 @@ static const struct check checks[] = {
     {"ring", check_ring_host, STEP_RING_HOST, "yoke_port_ring() does not reach another member"},
     {"handler", run_and_ring, STEP_HANDLER, "the handler of yoke_port_serve() does not run after a ring"},
     {"ring-self", run, STEP_RING_SELF, "yoke_port_ring() of the core's own member does not run the handler"},
-    {"lock", run_and_ring, STEP_LOCK, "a ring during the lock is lost: the handler must run after the unlock"},
+    {"lock", run_and_ring, STEP_LOCK,
+     "a ring during the lock is lost: the handler must run after the unlock"},
     {"sleep-in-lock", run, STEP_SLEEP_IN_LOCK, "yoke_port_sleep() misses a ring while the lock is held"},
     {"sleep-in-handler", run, STEP_SLEEP_IN_HANDLER,
      "a ring during the handler does not end yoke_port_sleep() there, or does not run the handler again"},
