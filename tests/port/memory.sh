@@ -3,7 +3,7 @@
 # shellcheck source=tests/port/common.sh
 source "$(dirname "$0")/common.sh"
 
-declare -A filler=([rv32]=500M [m33]=12M)
+declare -A filler=([rv32]=450M [m33]=12M)
 ln -s "$2/port-memory" .
 cat >yoke.yaml <<END
 cores:

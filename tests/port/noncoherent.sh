@@ -4,10 +4,17 @@
 # shellcheck source=tests/port/common.sh
 source "$(dirname "$0")/common.sh"
 
-for part in base memory ipc port/bare; do
-    expect 0 "${@:2}" -UYOKE_PORT_COHERENT -std=gnu11 -Os -ffreestanding -Werror -I"$1/include" -I"$1/src" \
-        -c "$1/src/$part"/*.c
-done
-"${2%gcc}nm" --undefined-only shared.o >out
+root=$1
+shift
+
+compile() {
+    expect 0 "${compiler[@]}" -UYOKE_PORT_COHERENT -std=gnu11 -Os -ffreestanding -Werror -I"$root/include" \
+        -I"$root/src" -c "$@"
+}
+
+compiler=("$@")
+compile "$root"/src/{base,memory,ipc}/*.c
+"${1%gcc}nm" --undefined-only ./*.o >out
 holds out yoke_port_write_back
 holds out yoke_port_invalidate
+compile "$root"/src/port/bare/*.c

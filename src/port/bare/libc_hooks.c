@@ -40,6 +40,7 @@ void __retarget_lock_acquire(_LOCK_T lock) __attribute__((alias("__retarget_lock
 void __retarget_lock_release(_LOCK_T lock) __attribute__((alias("__retarget_lock_release_recursive")));
 
 /* The time functions are weak because firmware often brings its own. */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
 __attribute__((weak)) int gettimeofday(struct timeval *restrict now, void *restrict zone)
 {
     (void)zone;
