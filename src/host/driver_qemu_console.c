@@ -119,7 +119,7 @@ int console_explain(const struct console *console, struct problem *cause)
         [YOKE_ENDING_MISALIGNED] = {"faulted: misaligned access", SIGBUS, false},
         [YOKE_ENDING_BAD_INSTRUCTION] = {"faulted: illegal instruction", SIGILL, false},
         [YOKE_ENDING_DIVISION] = {"faulted: division by zero", SIGFPE, false},
-        [YOKE_ENDING_BREAKPOINT] = {"faulted: breakpoint or trap", SIGTRAP, false},
+        [YOKE_ENDING_BREAKPOINT] = {"faulted: breakpoint", SIGTRAP, false},
         [YOKE_ENDING_EXCEPTION] = {"faulted: unexpected exception", SIGILL, true},
     };
     const struct yoke_wire_ending *ending = &console->ending;

@@ -21,6 +21,8 @@ foreach(target IN LISTS YOKE_FIRMWARE_TARGETS)
     yoke_program(port-memory-${target} TARGET ${target} SOURCES memory_core.c)
     add_script_test(memory.${target} memory.sh ${target} "${built}")
 
+    yoke_program(port-relay-${target} TARGET ${target} SOURCES relay.c)
+
     yoke_program(port-good-${target} TARGET ${target} SOURCES selftest/core.c)
     yoke_program(port-fenceless-${target} TARGET ${target} SOURCES selftest/core.c OPTIONS "-Dyoke_port_fence()=")
     add_script_test(selftest.${target} selftest.sh ${target} "${built}" good)
@@ -31,6 +33,10 @@ foreach(target IN LISTS YOKE_FIRMWARE_TARGETS)
     add_script_test(noncoherent.${target} noncoherent.sh "${PROJECT_SOURCE_DIR}" ${YOKE_${target}_compiler}
                     ${YOKE_${target}_compile_flags} ${YOKE_WARNINGS})
 endforeach()
+
+if(YOKE_FIRMWARE_TARGETS)
+    add_script_test(relay relay.sh "${built}" ${YOKE_FIRMWARE_TARGETS})
+endif()
 
 # These try the self-test rather than a port, so one target serves.
 if(YOKE_FIRMWARE_TARGETS)

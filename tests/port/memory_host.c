@@ -56,7 +56,7 @@ static void check_window(void)
 
 static void check_holes(void)
 {
-    const uint64_t holes[] = {0, 0x50200000, 0x70000000, address_of("zeroed") + (UINT64_C(1) << 32),
+    const uint64_t holes[] = {0, 0x0C200004, 0x70000000, address_of("zeroed") + (UINT64_C(1) << 32),
                               UINT64_MAX - 1};
     for (size_t i = 0; i < sizeof holes / sizeof *holes; i++) {
         uint32_t word = 0;

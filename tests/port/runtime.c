@@ -155,6 +155,15 @@ static void bad_instruction(void)
 #endif
 }
 
+static void breakpoint(void)
+{
+#ifdef __riscv
+    __asm__ volatile("ebreak");
+#else
+    __asm__ volatile("bkpt");
+#endif
+}
+
 static int recurse(const volatile int *outer)
 {
     volatile int depth = *outer + 1;
@@ -200,15 +209,25 @@ int main(int argument_count, char **argument_values)
         const char *name;
         void (*run)(void);
     } actions[] = {
-        ACTION(give_up),        ACTION(scribble_on_console),
-        ACTION(echo),           ACTION(leave),
-        ACTION(streams),        ACTION(library),
-        ACTION(flood),          ACTION(flood_in_lock),
-        ACTION(wrap),           ACTION(flood_from_interrupt),
-        ACTION(call_null),      ACTION(store_to_null),
-        ACTION(store_to_code),  ACTION(load_from_nowhere),
-        ACTION(overflow),       ACTION(bad_instruction),
-        ACTION(fail_assertion), ACTION(overflow_at_once),
+        ACTION(give_up),
+        ACTION(scribble_on_console),
+        ACTION(breakpoint),
+        ACTION(echo),
+        ACTION(leave),
+        ACTION(streams),
+        ACTION(library),
+        ACTION(flood),
+        ACTION(flood_in_lock),
+        ACTION(wrap),
+        ACTION(flood_from_interrupt),
+        ACTION(call_null),
+        ACTION(store_to_null),
+        ACTION(store_to_code),
+        ACTION(load_from_nowhere),
+        ACTION(overflow),
+        ACTION(bad_instruction),
+        ACTION(fail_assertion),
+        ACTION(overflow_at_once),
     };
     count = argument_count;
     arguments = argument_values;

@@ -46,6 +46,7 @@ faults load_from_nowhere 139 'bad memory access to 0x70000000'
 faults call_null 139 'jump to the bad address 0x00000000'
 faults overflow_at_once 139 'stack overflow'
 faults bad_instruction 132 'illegal instruction'
+faults breakpoint 133 'breakpoint'
 faults give_up 134 'aborted'
 expect 139 yoke exec "$image" overflow
 holds err 'stack overflow'

@@ -18,8 +18,7 @@
 #define FAULT_STACK_LIMIT 0x00100000u
 #define FAULT_UNALIGNED 0x01000000u
 #define FAULT_DIVISION 0x02000000u
-#define HARD_FAULT_STATUS WORD_AT(0xE000ED2C)
-#define DEBUG_EVENT 0x80000000u
+#define BREAKPOINT_OPCODE 0xBEu /* the second byte of BKPT, which sets no bit above */
 
 #define MPU_CONTROL WORD_AT(0xE000ED94)
 #define MPU_REGION WORD_AT(0xE000ED98)
@@ -94,7 +93,7 @@ __attribute__((used)) static _Noreturn void report_fault(const struct frame *fra
         yoke_bare_end(YOKE_ENDING_MISALIGNED, 0, pc);
     if (status & FAULT_DIVISION)
         yoke_bare_end(YOKE_ENDING_DIVISION, 0, pc);
-    if (HARD_FAULT_STATUS & DEBUG_EVENT)
+    if (BYTE_AT(pc + 1) == BREAKPOINT_OPCODE)
         yoke_bare_end(YOKE_ENDING_BREAKPOINT, 0, pc);
     yoke_bare_end(YOKE_ENDING_EXCEPTION, exception, pc);
 }
