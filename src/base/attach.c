@@ -48,6 +48,8 @@ static int learn_layout(const struct yoke_port_boot *boot)
         struct yoke_local_region *local = &yoke_local.regions[id];
         local->base = yoke_port_map(region->offset, region->size);
         local->size = region->size;
+        if (YOKE_PORT_FAST_PATHS && region->size > YOKE_MESSAGE_HEADER)
+            local->header_places = (region->size - YOKE_MESSAGE_HEADER) / 8;
         local->cached = region->flags & YOKE_WIRE_REGION_CACHED;
         if (!local->base)
             return YOKE_ERROR_SYSTEM;

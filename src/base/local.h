@@ -29,6 +29,8 @@ enum {
 struct yoke_local_region {
     char *base;
     uint32_t size; /* 0 if this core does not see it */
+    /* For the fast paths: how many multiples of 8 are offsets that a message's header can have. */
+    uint32_t header_places;
     bool cached;
 };
 

@@ -30,6 +30,14 @@ YOKE_HOT uint32_t yoke_peek(const yoke_word *word)
     return *word;
 }
 
+/* Compares a word of the area, in one instruction where the processor has that. The compiler may reuse an
+ * earlier load of it, unless there is a fence or a lock between them. */
+YOKE_HOT bool yoke_equals(const yoke_word *word, uint32_t value)
+{
+    yoke_area_invalidate(word, sizeof *word);
+    return *(const uint32_t *)word == value;
+}
+
 YOKE_HOT void yoke_poke(yoke_word *word, uint32_t value)
 {
     *word = value;

@@ -42,7 +42,7 @@ YOKE_HOT bool yoke_signal_needs_wake(const struct yoke_wire_signal *signal)
     if (!YOKE_PORT_HAS_HEAVY_FENCE)
         return true;
     yoke_port_light_fence(); /* the state before `fenced`; yoke_signal_watch() has the heavy side */
-    return YOKE_UNLIKELY(yoke_peek(&signal->fenced));
+    return YOKE_UNLIKELY(!yoke_equals(&signal->fenced, 0));
 }
 
 /* Notifies `member`, which owns the signal, as cheaply as it allows. */

@@ -16,6 +16,7 @@
 #define YOKE_WIRE_LINE 128u /* the longest cache line that region 0, and so the area, may have */
 #define YOKE_WIRE_MEMBERS_MAX 128u
 #define YOKE_WIRE_INDEXES 65536u /* queues, and other objects, that handles can tell apart */
+#define YOKE_MESSAGE_HEADER 40u  /* bytes in front of each message; see memory/message.h */
 
 #define YOKE_LINE _Alignas(YOKE_WIRE_LINE)
 #define YOKE_WIRE_SIZE(type, bytes) \

@@ -10,6 +10,7 @@
 
 #define PREFETCH_AHEAD 4u
 #define GETS_PER_RELAX 256u
+#define GETS_PER_TURN 16u /* from one lane, while there are others */
 
 /* Linked through the envelopes. The count, which is private, bounds every walk. */
 struct list {
@@ -18,16 +19,31 @@ struct list {
     uint32_t count;
 };
 
+/* A stretch of one lane that gets may take from with few checks: it has one lap flag, and is expected to
+ * refer to messages in the region of the last one. */
+struct run {
+    const yoke_word *slot;
+    uint32_t head; /* the position of `slot` */
+    uint32_t start;
+    uint32_t end;
+    uint32_t lowest; /* the reference, with the lap flag, of a message whose header starts the region */
+    uint32_t header_places;
+    char *base;
+};
+
 struct reader {
+    YOKE_TABLE_ENTRY yoke_lock lock;
     yoke_handle handle;
-    uint32_t lanes; /* entries in the queue's list of lanes */
-    uint32_t turn;  /* the one to look at next, which is `lane` */
-    bool unblocked;
-    struct yoke_wire_lane *lane;
     struct yoke_wire_queue *queue;
     struct list ahead;   /* urgent messages, then high ones */
     struct list backlog; /* normal messages that are older than any in the lanes */
-    yoke_lock lock;
+    bool unblocked;
+    uint8_t lanes;  /* entries in the queue's list of lanes */
+    uint8_t turn;   /* the current one, which is `lane` */
+    uint8_t region; /* of the last message from a lane */
+    uint32_t gets;  /* from lanes, since the signal was last relaxed */
+    struct yoke_wire_lane *lane;
+    struct run run;
 };
 
 static struct reader readers[YOKE_PORT_QUEUES];
@@ -35,7 +51,9 @@ static struct reader readers[YOKE_PORT_QUEUES];
 /* Where the search for a handle's reader starts. Its lock guards the reader that is found. */
 YOKE_HOT struct reader *home_of(yoke_handle handle)
 {
-    return &readers[handle % YOKE_PORT_QUEUES];
+    struct reader *reader = &readers[handle % YOKE_PORT_QUEUES];
+    yoke_port_pin(reader);
+    return reader;
 }
 
 /* The reader with the handle `wanted`; a table that is smaller than the indexes has to be searched. */
@@ -201,88 +219,125 @@ static int collect(struct reader *reader)
     return result;
 }
 
-/* Checks what a reference points to, and makes this member its holder. */
-YOKE_HOT int accept(uint32_t reference, void **message)
+YOKE_HOT void prefetch_message(const struct yoke_wire_message *header)
 {
-    struct yoke_wire_envelope *envelope = envelope_of(reference);
-    if (YOKE_UNLIKELY(!envelope))
-        return YOKE_ERROR_CORRUPT;
-    if (YOKE_UNLIKELY(reference & YOKE_REFERENCE_STATIC)) {
-        *message = envelope;
-        return YOKE_OK;
-    }
-    struct yoke_wire_message *header = (struct yoke_wire_message *)envelope;
-    yoke_pointer pointer = reference & ~YOKE_REFERENCE_FLAGS;
     yoke_port_prefetch(header);
     yoke_port_prefetch(header + 1);
-    if (YOKE_UNLIKELY(header->check != (pointer ^ YOKE_MESSAGE_MAGIC) ||
+}
+
+/* Checks that a header is that of a queued message, and makes this member its holder. */
+YOKE_HOT bool accept(struct yoke_wire_message *header, yoke_pointer pointer, void **message)
+{
+    prefetch_message(header);
+    if (YOKE_UNLIKELY(!yoke_header_intact(header, pointer) ||
                       header->state - YOKE_MESSAGE_IN_LANE >= YOKE_MESSAGE_SHARED - YOKE_MESSAGE_IN_LANE))
-        return YOKE_ERROR_CORRUPT;
+        return false;
     yoke_message_set_state(header, pointer, YOKE_MESSAGE_HELD + yoke_local.member);
     yoke_message_keep_up(header + 1, pointer, false);
     *message = header + 1;
-    return YOKE_OK;
+    return true;
 }
 
-/* Moves past the head of the current lane, and starts to fetch a message further on. */
-YOKE_HOT void advance(struct reader *reader, uint32_t head)
+/* Finds the next lane that has a reference at its head. */
+static bool search_lanes(struct reader *reader, uint32_t *head, uint32_t *reference)
 {
-    yoke_store(&reader->lane->head, head + 1);
-    if (!YOKE_PORT_FAST_PATHS)
-        return;
-    uint32_t later = *yoke_lane_slot(reader->lane, head + PREFETCH_AHEAD);
-    if (yoke_lane_filled(later, head + PREFETCH_AHEAD)) {
-        uintptr_t message = (uintptr_t)yoke_region_at(later)->base + (later & yoke_local.offset_mask);
-        yoke_port_prefetch((void *)(message - YOKE_MESSAGE_HEADER));
-        yoke_port_prefetch((void *)message);
+    for (uint32_t left = reader->lanes; YOKE_PORT_LANES && left; left--) {
+        next_lane(reader);
+        if (look_in_lane(reader, head, reference))
+            return true;
     }
+    return false;
 }
 
 /* Takes the next message, or if `message` is NULL only says whether there is one. */
 static int take(struct reader *reader, void **message)
 {
-    uint32_t reference;
+    uint32_t head = 0;
+    uint32_t reference = 0;
     struct list *list = reader->ahead.count ? &reader->ahead : &reader->backlog;
-    if (list->count) {
-        if (!message)
-            return YOKE_OK;
+    if (!list->count && !search_lanes(reader, &head, &reference))
+        return reader->unblocked ? YOKE_ERROR_UNBLOCKED : YOKE_ERROR_TIMEOUT;
+    if (!message)
+        return YOKE_OK;
+    if (!YOKE_PORT_LANES || list->count) {
         reference = shift(list);
     } else {
-        uint32_t head;
-        for (uint32_t left = reader->lanes; !look_in_lane(reader, &head, &reference); next_lane(reader)) {
-            if (!YOKE_PORT_LANES || left-- <= 1)
-                return reader->unblocked ? YOKE_ERROR_UNBLOCKED : YOKE_ERROR_TIMEOUT;
-        }
-        if (!message)
-            return YOKE_OK;
-        advance(reader, head);
-        next_lane(reader);
-        if (YOKE_PORT_HAS_HEAVY_FENCE && head % GETS_PER_RELAX == 0)
-            yoke_signal_relax(&reader->queue->signal);
+        yoke_store(&reader->lane->head, head + 1);
+        reader->region = (uint8_t)(yoke_region_at(reference) - yoke_local.regions);
+        reader->gets++;
     }
-    return accept(reference, message);
+
+    struct yoke_wire_envelope *envelope = envelope_of(reference);
+    if (envelope && (reference & YOKE_REFERENCE_STATIC)) {
+        *message = envelope;
+        return YOKE_OK;
+    }
+    return envelope &&
+                   accept((struct yoke_wire_message *)envelope, reference & ~YOKE_REFERENCE_FLAGS, message)
+               ? YOKE_OK
+               : YOKE_ERROR_CORRUPT;
 }
 
-/* Takes a message if nothing but the current lane needs a look, as is usual. Otherwise it takes none. */
+/* Whoever does anything else with a reader ends its run first. */
+YOKE_HOT void end_run(struct reader *reader)
+{
+    if (!YOKE_PORT_LANES)
+        return;
+    reader->gets += reader->run.head - reader->run.start;
+    reader->run.start = reader->run.end = reader->run.head;
+}
+
+YOKE_HOT void begin_run(struct reader *reader)
+{
+    if (!YOKE_PORT_LANES || !reader->lane || reader->ahead.count || reader->backlog.count ||
+        reader->unblocked)
+        return;
+    const struct yoke_local_region *region = &yoke_local.regions[reader->region];
+    uint32_t head = yoke_peek(&reader->lane->head);
+    uint32_t length = reader->lanes > 1 ? GETS_PER_TURN : GETS_PER_RELAX; /* both divide a lap */
+    reader->run = (struct run){
+        .slot = yoke_lane_slot(reader->lane, head),
+        .head = head,
+        .start = head,
+        .end = (head | (length - 1)) + 1,
+        .lowest = ((uint32_t)reader->region << yoke_local.layout.region_shift) + YOKE_MESSAGE_HEADER +
+                  yoke_lane_lap(head),
+        .header_places = region->header_places,
+        .base = region->base,
+    };
+}
+
+/* The hot path. Gives YOKE_ERROR_STATE, having taken nothing, where it takes more than the run to tell. */
+YOKE_HOT int take_from_run(struct reader *reader, yoke_handle handle, void **message)
+{
+    struct run *run = &reader->run;
+    if (YOKE_UNLIKELY(run->head == run->end || reader->handle != handle ||
+                      !yoke_equals(&reader->queue->attention, 0)))
+        return YOKE_ERROR_STATE;
+    const yoke_word *slot = run->slot;
+    uint32_t reference = yoke_load(slot);
+    uint32_t offset = reference - run->lowest;
+    if (YOKE_UNLIKELY(!yoke_aligned_below(offset, run->header_places)))
+        return (offset & YOKE_REFERENCE_LAP) && reader->lanes == 1 ? YOKE_ERROR_TIMEOUT : YOKE_ERROR_STATE;
+    if (YOKE_UNLIKELY(!accept((void *)(run->base + offset), reference & ~YOKE_REFERENCE_LAP, message)))
+        return YOKE_ERROR_STATE;
+    run->slot = slot + 1;
+    yoke_store(&reader->lane->head, ++run->head);
+
+    /* This may look a few words past the lane's end, which is never the area's. */
+    offset = slot[PREFETCH_AHEAD] - run->lowest;
+    if (!(offset & YOKE_REFERENCE_LAP))
+        prefetch_message((void *)((uintptr_t)run->base + offset));
+    return YOKE_OK;
+}
+
 YOKE_HOT int take_quickly(yoke_handle handle, void **message)
 {
     struct reader *reader = home_of(handle);
     yoke_port_key key = yoke_lock_enter_favoured(&reader->lock, YOKE_LOCK_OBJECT);
     if (YOKE_UNLIKELY(!key))
         return YOKE_ERROR_STATE;
-    int result = YOKE_ERROR_STATE;
-    uint32_t head;
-    uint32_t reference;
-    if (YOKE_LIKELY(reader->handle == handle && reader->lanes == 1 &&
-                    !(yoke_peek(&reader->queue->attention) | reader->ahead.count | reader->backlog.count |
-                      reader->unblocked))) {
-        if (!look_in_lane(reader, &head, &reference)) {
-            result = YOKE_ERROR_TIMEOUT;
-        } else if (YOKE_LIKELY(head % GETS_PER_RELAX)) {
-            result = accept(reference, message);
-            advance(reader, head);
-        }
-    }
+    int result = take_from_run(reader, handle, message);
     yoke_lock_leave_favoured(YOKE_LOCK_OBJECT, key);
     return result;
 }
@@ -308,17 +363,24 @@ YOKE_COLD int take_thoroughly(const struct visit *visit, uint32_t *channels)
     yoke_port_key key = yoke_lock_enter(lock, YOKE_LOCK_OBJECT);
     struct reader *reader = search(visit->handle, visit->handle);
     int result = reader ? YOKE_OK : YOKE_ERROR_BAD_HANDLE;
-    if (reader && channels)
-        yoke_signal_watch(&reader->queue->signal, channels);
-    if (reader && (channels || yoke_peek(&reader->queue->attention)))
-        result = collect(reader);
     size_t taken = 0;
-    while (result == YOKE_OK && taken < visit->capacity) {
-        result = take(reader, visit->messages ? &visit->messages[taken] : NULL);
-        taken += result == YOKE_OK;
-    }
-    if (reader)
+    if (reader) {
+        end_run(reader);
+        if (channels) {
+            yoke_signal_watch(&reader->queue->signal, channels);
+        } else if (YOKE_PORT_LANES && reader->gets >= GETS_PER_RELAX) {
+            reader->gets = 0;
+            yoke_signal_relax(&reader->queue->signal);
+        }
+        if (channels || yoke_peek(&reader->queue->attention))
+            result = collect(reader);
+        while (result == YOKE_OK && taken < visit->capacity) {
+            result = take(reader, visit->messages ? &visit->messages[taken] : NULL);
+            taken += result == YOKE_OK;
+        }
         publish_listed(reader);
+        begin_run(reader);
+    }
     yoke_lock_leave(lock, YOKE_LOCK_OBJECT, key);
     return taken ? (int)taken : result;
 }
@@ -326,12 +388,18 @@ YOKE_COLD int take_thoroughly(const struct visit *visit, uint32_t *channels)
 static int try_get(void *context, uint32_t *channels)
 {
     const struct visit *visit = context;
-    if (!channels && visit->capacity == 1) {
-        int result = take_quickly(visit->handle, visit->messages);
-        if (YOKE_LIKELY(result != YOKE_ERROR_STATE))
-            return result == YOKE_OK ? 1 : result;
-    }
-    return take_thoroughly(visit, channels);
+    if (!YOKE_PORT_LANES || channels)
+        return take_thoroughly(visit, channels);
+    size_t taken = 0;
+    int result;
+    do
+        result = take_quickly(visit->handle, &visit->messages[taken]);
+    while (result == YOKE_OK && ++taken < visit->capacity);
+    if (YOKE_LIKELY(result != YOKE_ERROR_STATE))
+        return taken ? (int)taken : result;
+    result = take_thoroughly(&(struct visit){visit->handle, &visit->messages[taken], visit->capacity - taken},
+                             NULL);
+    return result > 0 ? (int)taken + result : taken ? (int)taken : result;
 }
 
 int yoke_queue_get_many(yoke_queue queue, yoke_time deadline, void **messages, size_t capacity)
@@ -350,13 +418,9 @@ YOKE_COLD int get_one(yoke_queue queue, yoke_time deadline, void **message)
 
 int yoke_queue_get(yoke_queue queue, yoke_time deadline, void **message)
 {
-    int result = message ? take_quickly(queue, message) : YOKE_ERROR_STATE;
-    if (YOKE_LIKELY(result == YOKE_OK))
+    if (YOKE_LIKELY(message && take_quickly(queue, message) == YOKE_OK))
         return YOKE_OK;
-    if (result != YOKE_ERROR_CORRUPT)
-        return get_one(queue, deadline, message);
-    *message = NULL;
-    return result;
+    return get_one(queue, deadline, message);
 }
 
 static int ready(yoke_handle handle, uint32_t *channels)
@@ -380,7 +444,7 @@ int yoke_queue_create(const char *name, yoke_queue *queue)
     yoke_port_key key = yoke_lock_enter(lock, YOKE_LOCK_OBJECT);
     struct reader *reader = wire ? search(handle, YOKE_NO_HANDLE) : NULL;
     if (reader) {
-        __builtin_memset(reader, 0, offsetof(struct reader, lock));
+        __builtin_memset(&reader->handle, 0, sizeof *reader - offsetof(struct reader, handle));
         reader->handle = handle;
         reader->queue = wire;
     }
@@ -402,6 +466,8 @@ static int with_reader(yoke_handle handle, int (*action)(struct reader *))
     yoke_lock *lock = &home_of(handle)->lock;
     yoke_port_key key = yoke_lock_enter(lock, YOKE_LOCK_OBJECT);
     struct reader *reader = search(handle, handle);
+    if (reader)
+        end_run(reader);
     int result = reader ? action(reader) : YOKE_ERROR_BAD_HANDLE;
     yoke_lock_leave(lock, YOKE_LOCK_OBJECT, key);
     return result;

@@ -11,13 +11,15 @@
 
 /* This member's lane to one queue. Its lock also guards the outlet. */
 struct route {
+    YOKE_TABLE_ENTRY yoke_lock lock;
     yoke_handle handle;
     uint32_t regions; /* that the reader sees */
     uint32_t tail;
-    uint32_t limit; /* puts may use the lane until `tail` gets here */
+    uint32_t limit; /* puts may use the lane until `tail` gets here, which is within the lap */
+    uint32_t lap;
+    yoke_word *slot; /* at `tail` */
     struct yoke_wire_lane *lane;
     struct yoke_wire_queue *queue;
-    yoke_lock lock;
 };
 
 /* A checked message that is about to be put. */
@@ -25,6 +27,7 @@ struct parcel {
     struct yoke_wire_envelope *envelope;
     uint32_t reference;
     uint32_t priority;
+    bool is_static;
 };
 
 static struct route routes[YOKE_PORT_ROUTES];
@@ -50,12 +53,9 @@ uint32_t yoke_lane_tail(struct yoke_wire_lane *lane)
 
 YOKE_HOT struct route *route_for(yoke_handle handle)
 {
-    return &routes[handle % YOKE_PORT_ROUTES];
-}
-
-YOKE_HOT bool leads_to(const struct route *route, yoke_handle handle)
-{
-    return route->handle == handle && handle && yoke_peek(&route->queue->handle) == handle;
+    struct route *route = &routes[handle % YOKE_PORT_ROUTES];
+    yoke_port_pin(route);
+    return route;
 }
 
 /* Finds a lane of this member whose queue is gone. The lock of that queue's route waits out a thread that is
@@ -134,6 +134,7 @@ YOKE_HOT int wrap(void *message, bool is_static, struct parcel *parcel)
         yoke_message_keep_up(message, parcel->reference, true);
         parcel->envelope = &yoke_header_of(message)->envelope;
     }
+    parcel->is_static = is_static;
     parcel->priority = parcel->envelope->sequence % YOKE_SEQUENCE_STEP;
     return YOKE_OK;
 }
@@ -143,7 +144,7 @@ YOKE_HOT int wrap(void *message, bool is_static, struct parcel *parcel)
 YOKE_HOT void seal(yoke_handle queue, struct parcel parcel, uint32_t sequence, uint32_t state)
 {
     parcel.envelope->sequence = sequence;
-    if (parcel.reference & YOKE_REFERENCE_STATIC) {
+    if (parcel.is_static) {
         yoke_region_write_back(parcel.reference, parcel.envelope, sizeof *parcel.envelope);
         return;
     }
@@ -152,11 +153,10 @@ YOKE_HOT void seal(yoke_handle queue, struct parcel parcel, uint32_t sequence, u
     yoke_message_set_state(header, parcel.reference, state + yoke_local.member);
 }
 
-YOKE_HOT void put_in_lane(struct route *route, struct parcel parcel)
+YOKE_HOT void put_in_lane(struct route *route, yoke_handle handle, struct parcel parcel)
 {
-    uint32_t position = route->tail++;
-    seal(route->handle, parcel, position * YOKE_SEQUENCE_STEP, YOKE_MESSAGE_IN_LANE);
-    yoke_store(yoke_lane_slot(route->lane, position), parcel.reference | yoke_lane_lap(position));
+    seal(handle, parcel, route->tail++ * YOKE_SEQUENCE_STEP, YOKE_MESSAGE_IN_LANE);
+    yoke_store(route->slot++, parcel.reference | route->lap);
 }
 
 YOKE_HOT bool lane_has_room(struct route *route)
@@ -166,10 +166,15 @@ YOKE_HOT bool lane_has_room(struct route *route)
     uint32_t chained = yoke_peek(&yoke_outlet(yoke_local.member, route->handle)->count);
     if (!route->lane || yoke_load(&route->queue->inlets[yoke_local.member].taken) != chained)
         return false;
-    uint32_t head = yoke_load(&route->lane->head);
-    if (route->tail - head < yoke_local.layout.lane_slots)
-        route->limit = head + yoke_local.layout.lane_slots;
-    return route->tail != route->limit;
+    uint32_t slots = yoke_local.layout.lane_slots;
+    uint32_t queued = route->tail - yoke_load(&route->lane->head);
+    if (queued >= slots)
+        return false;
+    uint32_t into_lap = route->tail & (slots - 1);
+    route->limit = route->tail + slots - (queued > into_lap ? queued : into_lap);
+    route->slot = yoke_lane_slot(route->lane, route->tail);
+    route->lap = yoke_lane_lap(route->tail);
+    return true;
 }
 
 YOKE_HOT void put_in_chain(yoke_handle handle, struct yoke_wire_queue *queue, struct parcel parcel)
@@ -191,7 +196,7 @@ YOKE_HOT int put_parcel(yoke_handle handle, struct yoke_wire_queue *queue, struc
     if (YOKE_UNLIKELY(!reader_sees(yoke_peek(&queue->regions), parcel.reference)))
         return YOKE_ERROR_UNREACHABLE;
     if (YOKE_PORT_LANES && parcel.priority == YOKE_PRIORITY_NORMAL && lane_has_room(route)) {
-        put_in_lane(route, parcel);
+        put_in_lane(route, handle, parcel);
         return YOKE_OK;
     }
     if (YOKE_PORT_LANES)
@@ -215,7 +220,7 @@ YOKE_COLD int announce(yoke_handle handle, struct yoke_wire_queue *queue)
 
 YOKE_HOT int finish(yoke_handle handle, struct yoke_wire_queue *queue)
 {
-    if (YOKE_UNLIKELY(yoke_signal_needs_wake(&queue->signal) || yoke_peek(&queue->handle) != handle))
+    if (YOKE_UNLIKELY(yoke_signal_needs_wake(&queue->signal) || !yoke_equals(&queue->handle, handle)))
         return announce(handle, queue);
     return YOKE_OK;
 }
@@ -269,14 +274,16 @@ int yoke_queue_put(yoke_queue queue, void *message)
     if (YOKE_UNLIKELY(!key))
         return put_one(queue, message, false);
     struct parcel parcel;
-    if (YOKE_UNLIKELY(!leads_to(route, queue) || route->tail == route->limit || yoke_port_failure() ||
+    /* A route that was never opened has no room, so its queue is not looked at. */
+    if (YOKE_UNLIKELY(route->tail == route->limit || route->handle != queue ||
+                      !yoke_equals(&route->queue->handle, queue) || yoke_port_failure() ||
                       wrap(message, false, &parcel) < 0 || parcel.priority != YOKE_PRIORITY_NORMAL ||
                       !reader_sees(route->regions, parcel.reference))) {
         yoke_lock_leave_favoured(YOKE_LOCK_ROUTE, key);
         return put_one(queue, message, false);
     }
     struct yoke_wire_queue *wire = route->queue;
-    put_in_lane(route, parcel);
+    put_in_lane(route, queue, parcel);
     yoke_lock_leave_favoured(YOKE_LOCK_ROUTE, key);
     return finish(queue, wire);
 }

@@ -38,33 +38,42 @@ struct yoke_wire_message {
     yoke_word capacity;
     yoke_word reserved;
 };
-YOKE_WIRE_SIZE(struct yoke_wire_message, 40);
-
-#define YOKE_MESSAGE_HEADER ((uint32_t)sizeof(struct yoke_wire_message))
+YOKE_WIRE_SIZE(struct yoke_wire_message, YOKE_MESSAGE_HEADER);
 
 YOKE_HOT struct yoke_wire_message *yoke_header_of(const void *message)
 {
     return (struct yoke_wire_message *)message - 1;
 }
 
-/* Whether an intact header can lie in front of this portable pointer without leaving the region. */
-YOKE_HOT bool yoke_header_fits(yoke_pointer pointer)
+/* Whether an offset is a multiple of 8 and below 8 * `eighths`, in one comparison. */
+YOKE_HOT bool yoke_aligned_below(uintptr_t offset, uint32_t eighths)
 {
-    return pointer % 8 == 0 && (pointer & yoke_local.offset_mask) >= YOKE_MESSAGE_HEADER;
+    return (offset >> 3 | offset << (8 * sizeof offset - 3)) < eighths;
+}
+
+YOKE_HOT bool yoke_header_intact(const struct yoke_wire_message *header, yoke_pointer pointer)
+{
+    return *(const uint32_t *)&header->check == (pointer ^ YOKE_MESSAGE_MAGIC);
 }
 
 /* Checks that this member may use a message, and gives its portable pointer. */
 YOKE_HOT int yoke_message_check(const void *message, yoke_pointer *pointer)
 {
-    *pointer = yoke_pointer_to(message);
-    if (YOKE_UNLIKELY(!yoke_header_fits(*pointer)))
-        return YOKE_ERROR_FOREIGN;
-    const struct yoke_wire_message *header = yoke_header_of(message);
+    const struct yoke_wire_message *header = (const void *)((uintptr_t)message - YOKE_MESSAGE_HEADER);
+    const struct yoke_local_region *region = yoke_local.regions;
+    uintptr_t offset = (uintptr_t)header - (uintptr_t)region->base;
+    if (YOKE_PORT_FAST_PATHS && YOKE_LIKELY(yoke_aligned_below(offset, region->header_places))) {
+        *pointer = (uint32_t)offset + YOKE_MESSAGE_HEADER;
+    } else {
+        *pointer = yoke_pointer_to(message);
+        if (*pointer % 8 || (*pointer & yoke_local.offset_mask) < YOKE_MESSAGE_HEADER)
+            return YOKE_ERROR_FOREIGN;
+    }
     yoke_region_invalidate(*pointer, header, sizeof *header);
-    if (YOKE_UNLIKELY(header->check != (*pointer ^ YOKE_MESSAGE_MAGIC)))
+    if (YOKE_UNLIKELY(!yoke_header_intact(header, *pointer)))
         return YOKE_ERROR_FOREIGN;
     uint32_t state = header->state;
-    if (YOKE_UNLIKELY(state != YOKE_MESSAGE_HELD + yoke_local.member && state != YOKE_MESSAGE_SHARED))
+    if (YOKE_UNLIKELY(state != YOKE_MESSAGE_HELD + yoke_local.member) && state != YOKE_MESSAGE_SHARED)
         return YOKE_ERROR_NOT_OWNER;
     return YOKE_OK;
 }

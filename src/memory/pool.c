@@ -11,6 +11,7 @@
 
 /* This member's view of a shelf. It is only a cache of shared state, so it can be dropped at any time. */
 struct shelf {
+    YOKE_TABLE_ENTRY yoke_lock lock;
     yoke_handle handle;
     uint32_t tail;
     struct yoke_wire_share *own;
@@ -19,8 +20,6 @@ struct shelf {
     yoke_word *wanted;
     char *start;
     struct yoke_wire_shelf_shape shape;
-    struct yoke_bakery gate;
-    yoke_lock lock;
 };
 
 static struct shelf shelves[YOKE_PORT_SHELVES];
@@ -28,17 +27,24 @@ static const struct yoke_module module = {.table = shelves, .size = sizeof shelv
 
 YOKE_HOT struct shelf *shelf_for(yoke_handle handle)
 {
-    return &shelves[handle % YOKE_PORT_SHELVES];
+    struct shelf *shelf = &shelves[handle % YOKE_PORT_SHELVES];
+    yoke_port_pin(shelf);
+    return shelf;
 }
 
 YOKE_HOT bool shows(const struct shelf *shelf, yoke_handle handle)
 {
-    return shelf->handle == handle && handle && yoke_peek(shelf->alive) == handle;
+    return shelf->handle == handle && handle && yoke_equals(shelf->alive, handle);
 }
 
 static struct yoke_wire_share *share_of(const struct shelf *shelf, uint32_t member)
 {
     return yoke_shelf_share(shelf->wire, shelf->shape.share_bytes, member);
+}
+
+YOKE_HOT struct yoke_bakery gate_of(const struct shelf *shelf)
+{
+    return (struct yoke_bakery){&yoke_shelf_share(shelf->wire, 0, 0)->ticket, shelf->shape.share_bytes};
 }
 
 static int load_shelf(struct shelf *shelf, yoke_handle handle)
@@ -63,7 +69,6 @@ static int load_shelf(struct shelf *shelf, yoke_handle handle)
 
     shelf->own = share_of(shelf, yoke_local.member);
     shelf->tail = yoke_peek(&shelf->own->tail);
-    shelf->gate = (struct yoke_bakery){&share_of(shelf, 0)->ticket, shape->share_bytes};
     shelf->alive = yoke_object_alive(handle);
     shelf->wanted = &yoke_local.header->shortages[handle % YOKE_WIRE_SHORTAGES].wanted;
     shelf->handle = handle;
@@ -73,7 +78,7 @@ static int load_shelf(struct shelf *shelf, yoke_handle handle)
 /* Orders a store to the own share before a load of what others write. The other side is thorough_fence(). */
 YOKE_HOT void cheap_fence(const struct shelf *shelf)
 {
-    if (YOKE_PORT_HAS_HEAVY_FENCE && !shelf->shape.fenced)
+    if (YOKE_PORT_HAS_HEAVY_FENCE && YOKE_LIKELY(!shelf->shape.fenced))
         yoke_port_light_fence();
     else
         yoke_port_fence();
@@ -108,21 +113,21 @@ YOKE_HOT int pop(struct shelf *shelf, uint32_t size, void **message)
     }
     shelf->tail = tail;
 
-    int result = YOKE_ERROR_CORRUPT;
     yoke_pointer pointer = yoke_peek(&own->slots[tail & shelf->shape.share_mask]);
-    uint32_t offset = (pointer - YOKE_MESSAGE_HEADER - shelf->shape.start) & ~7u;
+    uint32_t offset = pointer - YOKE_MESSAGE_HEADER - shelf->shape.start;
     struct yoke_wire_message *header = (void *)((uintptr_t)shelf->start + offset);
-    if (YOKE_LIKELY(offset <= shelf->shape.span)) {
+    bool sound = offset <= shelf->shape.span && offset % 8 == 0;
+    if (sound)
         yoke_region_invalidate(pointer, header, sizeof *header);
-        if (YOKE_LIKELY(header->check == (pointer ^ YOKE_MESSAGE_MAGIC) &&
-                        header->state == YOKE_MESSAGE_FREE)) {
-            yoke_message_begin(header, pointer, size);
-            *message = header + 1;
-            result = YOKE_OK;
-        }
+    if (YOKE_UNLIKELY(!sound || !yoke_header_intact(header, pointer) || header->state != YOKE_MESSAGE_FREE)) {
+        yoke_store(&own->settled, tail);
+        *message = NULL;
+        return YOKE_ERROR_CORRUPT;
     }
+    yoke_message_begin(header, pointer, size);
     yoke_store(&own->settled, tail);
-    return result;
+    *message = header + 1;
+    return YOKE_OK;
 }
 
 /* A block that another core used last takes a while to arrive, so ask for it a few allocations early. */
@@ -214,9 +219,9 @@ static int refill_and_pop(struct shelf *shelf, const struct allocation *allocati
     if (!last_try && !worth_gathering(shelf))
         return YOKE_ERROR_TIMEOUT;
 
+    struct yoke_bakery gate = gate_of(shelf);
     yoke_time patience = yoke_port_now() + GATE_PATIENCE;
-    int result =
-        yoke_bakery_enter(&shelf->gate, allocation->deadline > patience ? allocation->deadline : patience);
+    int result = yoke_bakery_enter(&gate, allocation->deadline > patience ? allocation->deadline : patience);
     if (result < 0)
         return result;
     gather(shelf, false);
@@ -224,7 +229,7 @@ static int refill_and_pop(struct shelf *shelf, const struct allocation *allocati
         gather(shelf, true);
     yoke_poke(&shelf->own->kept, blocks_in(shelf->own) != 0);
     result = pop(shelf, (uint32_t)allocation->size, allocation->message);
-    yoke_bakery_leave(&shelf->gate);
+    yoke_bakery_leave(&gate);
     for (uint32_t ahead = 1; YOKE_PORT_FAST_PATHS && ahead <= PREFETCH_AHEAD; ahead++)
         prefetch_block(shelf, shelf->tail - ahead);
     return result;
@@ -271,16 +276,12 @@ int yoke_pool_alloc(yoke_pool pool, size_t size, yoke_time deadline, void **mess
     if (YOKE_UNLIKELY(!key))
         return allocate(pool, size, deadline, message);
     int result = YOKE_ERROR_TIMEOUT;
-    if (YOKE_LIKELY(shows(shelf, pool) && size <= shelf->shape.block_size && message)) {
+    if (YOKE_LIKELY(shows(shelf, pool) && size <= shelf->shape.block_size && message))
         result = pop(shelf, (uint32_t)size, message);
+    if (YOKE_LIKELY(result == YOKE_OK))
         prefetch_block(shelf, shelf->tail - PREFETCH_AHEAD);
-    }
     yoke_lock_leave_favoured(YOKE_LOCK_MEMORY, key);
-    if (YOKE_UNLIKELY(result == YOKE_ERROR_TIMEOUT))
-        return allocate(pool, size, deadline, message);
-    if (YOKE_UNLIKELY(result < 0))
-        *message = NULL;
-    return result;
+    return YOKE_UNLIKELY(result == YOKE_ERROR_TIMEOUT) ? allocate(pool, size, deadline, message) : result;
 }
 
 YOKE_HOT bool share_is_full(const struct shelf *shelf)
@@ -300,7 +301,7 @@ YOKE_HOT bool release(struct shelf *shelf, void *message, yoke_pointer pointer)
     yoke_message_set_state(yoke_header_of(message), pointer, YOKE_MESSAGE_FREE);
     yoke_store(&own->tail, tail + 1);
     cheap_fence(shelf); /* `tail` before `wanted` */
-    return yoke_peek(shelf->wanted);
+    return !yoke_equals(shelf->wanted, 0);
 }
 
 YOKE_COLD int wake_waiters(yoke_word *wanted)
@@ -316,10 +317,11 @@ int yoke_shelf_free(void *message, yoke_pointer pointer, yoke_handle origin, yok
     yoke_port_key key = yoke_lock_enter(&shelf->lock, YOKE_LOCK_MEMORY);
     int result = load_shelf(shelf, origin) < 0 ? YOKE_ERROR_FOREIGN : YOKE_OK;
     if (result == YOKE_OK && share_is_full(shelf)) {
-        result = yoke_bakery_enter(&shelf->gate, deadline);
+        struct yoke_bakery gate = gate_of(shelf);
+        result = yoke_bakery_enter(&gate, deadline);
         if (result == YOKE_OK) {
             move(shelf, yoke_local.member, yoke_local.layout.members, shelf->shape.share_mask / 2 + 1);
-            yoke_bakery_leave(&shelf->gate);
+            yoke_bakery_leave(&gate);
         }
     }
     if (result == YOKE_OK && release(shelf, message, pointer))

@@ -47,6 +47,8 @@ void yoke_port_invalidate(const volatile void *address, size_t size);
 #define YOKE_PORT_THREADS 0
 #define YOKE_PORT_DETACH_RELEASES 0
 #define YOKE_THREAD_LOCAL
+#define YOKE_TABLE_ENTRY
+#define yoke_port_pin(pointer) ((void)0)
 #define YOKE_HOT static inline
 #define YOKE_COLD static
 #define yoke_port_light_fence() yoke_port_fence()

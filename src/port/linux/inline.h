@@ -21,6 +21,12 @@
 #define YOKE_HOT static inline __attribute__((always_inline))
 #define YOKE_COLD static __attribute__((noinline))
 
+/* For a table's entries: no two threads' entries share a cache line, and finding one takes a shift. */
+#define YOKE_TABLE_ENTRY _Alignas(128)
+
+/* Keeps the compiler from working a pointer out again at each use, to save a register that it does not need. */
+#define yoke_port_pin(pointer) __asm__("" : "+r"(pointer))
+
 /* Linux keeps its processors coherent. */
 #define yoke_port_write_back(address, size) ((void)(address), (void)(size))
 #define yoke_port_invalidate(address, size) ((void)(address), (void)(size))
@@ -46,7 +52,7 @@ YOKE_HOT void yoke_port_relax(void)
 YOKE_HOT void yoke_port_prefetch(const volatile void *address)
 {
 #if defined(__x86_64__)
-    __asm__ volatile("prefetchw (%0)" : : "r"(address));
+    __asm__ volatile("prefetchw %a0" : : "p"(address));
 #else
     __builtin_prefetch((const void *)address, 1);
 #endif
@@ -56,7 +62,7 @@ YOKE_HOT void yoke_port_prefetch(const volatile void *address)
 enum yoke_yield yoke_port_yield(yoke_time *yielding, yoke_time deadline);
 
 /* Nonzero, a yoke_error, once waits can no longer succeed. */
-extern int yoke_port_failed;
+extern int yoke_port_failed __attribute__((visibility("hidden")));
 #define yoke_port_failure() __atomic_load_n(&yoke_port_failed, __ATOMIC_RELAXED)
 
 bool yoke_port_on_handler_thread(void);
@@ -99,6 +105,8 @@ void yoke_lock_leave_mutex(yoke_lock *lock);
 YOKE_HOT yoke_port_key yoke_lock_enter_favoured(yoke_lock *lock, enum yoke_lock_level level)
 {
     struct yoke_thread *thread = yoke_port_thread;
+    if (!thread)
+        __builtin_unreachable();
     __atomic_store_n(&thread->inside[level], lock, __ATOMIC_RELAXED);
     yoke_port_light_fence(); /* `inside` before `favoured`; the heavy side stores and loads the other way */
     if (__builtin_expect(__atomic_load_n(&lock->favoured, __ATOMIC_ACQUIRE) == thread, 1))
