@@ -193,6 +193,18 @@ static size_t output(struct boot *boot, char *buffer, size_t size)
     return console_take(&emulation->console, buffer, size);
 }
 
+/* The first line of QEMU's that is no warning, or NULL. It always warns that the an521's network is
+ * unplugged. */
+static const char *first_complaint(int messages, char *zeroed, size_t size)
+{
+    if (pread(messages, zeroed, size - 1, 0) <= 0)
+        return NULL;
+    for (const char *line; (line = strsep(&zeroed, "\n"));)
+        if (*line && !strstr(line, ": warning: "))
+            return line;
+    return NULL;
+}
+
 static void finish(struct boot *boot)
 {
     struct emulation *emulation = boot->state;
@@ -201,12 +213,11 @@ static void finish(struct boot *boot)
         return;
     }
     /* The emulator ended before the program did, which is never a success. */
-    char said[400] = "";
-    ssize_t length = pread(emulation->messages, said, sizeof said - 1, 0);
-    while (length > 0 && said[length - 1] == '\n')
-        said[--length] = '\0';
+    char said[4096] = "";
+    const char *complaint = first_complaint(emulation->messages, said, sizeof said);
     struct problem how = boot->cause;
-    problem_set(&boot->cause, 0, "lost its emulator, which %s%s%s", how.text, length > 0 ? ": " : "", said);
+    problem_set(&boot->cause, 0, "lost its emulator, which %s%s%s", how.text, complaint ? ": " : "",
+                complaint ? complaint : "");
     if (boot->exit_status == 0)
         boot->exit_status = EXIT_FAILURE;
 }

@@ -73,7 +73,9 @@ static int exchange(struct gdb *gdb, char text[TEXT_BYTES], struct problem *prob
 int gdb_start(struct gdb *gdb, struct problem *problem)
 {
     gdb->running = true;
-    return send_packet(gdb, "c", problem);
+    int result = send_packet(gdb, "c", problem);
+    /* An emulator that has ended already is reported when it is reaped, with its own words. */
+    return result < 0 && errno == EPIPE ? 0 : result;
 }
 
 static int refused(uint32_t address, struct problem *problem)

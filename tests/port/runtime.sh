@@ -81,3 +81,12 @@ holds err "outside the core's memory"
 run env PATH="$scratch" "$(command -v yoke)" exec "$image" echo
 [ "$status" != 0 ] || fail "ran without an emulator"
 holds err 'install the package qemu-system-'
+
+mkdir failing
+for emulator in qemu-system-arm qemu-system-riscv32; do
+    printf '#!/bin/sh\necho "qemu: warning: harmless"; echo "qemu: no such machine"\n' >failing/$emulator
+    chmod +x failing/$emulator
+done
+run env PATH="$scratch/failing:$PATH" yoke exec "$image" echo
+[ "$status" != 0 ] || fail "an emulator that ran nothing counted as a success"
+holds err 'lost its emulator, which exited with status 0: qemu: no such machine'
