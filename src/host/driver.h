@@ -27,6 +27,8 @@ struct boot {
     int output_descriptor; /* readable when output() has something; preset to -1 */
     int poll_descriptor;   /* readable when poll() has work; preset to -1 */
 
+    bool output_is_errors; /* set by output(), in the foreground: those bytes are for standard error */
+
     /* Set from how the child ended; finish may know better. */
     int exit_status;
     struct problem cause; /* follows the core's name: "exited with status 3" */

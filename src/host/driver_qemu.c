@@ -190,7 +190,7 @@ static bool poll_console(struct boot *boot)
 static size_t output(struct boot *boot, char *buffer, size_t size)
 {
     struct emulation *emulation = boot->state;
-    return console_take(&emulation->console, buffer, size);
+    return console_take(&emulation->console, buffer, size, &boot->output_is_errors);
 }
 
 /* The first line of QEMU's that is no warning, or NULL. It always warns that the an521's network is

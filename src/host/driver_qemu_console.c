@@ -85,17 +85,11 @@ static size_t take_run(struct console *console, char *buffer, size_t size, bool 
     return count;
 }
 
-size_t console_take(struct console *console, char *buffer, size_t size)
+size_t console_take(struct console *console, char *buffer, size_t size, bool *errors)
 {
     size_t count = 0;
-    while (size > 0 && count == 0 && console->taken != console->written) {
-        bool errors;
-        count = take_run(console, buffer, size, &errors);
-        if (errors) {
-            fwrite(buffer, 1, count, stderr);
-            count = 0;
-        }
-    }
+    while (size > 0 && count == 0 && console->taken != console->written)
+        count = take_run(console, buffer, size, errors);
     atomic_thread_fence(memory_order_release); /* reading the bytes, before giving their room back */
     console->wire->taken = console->taken;
     if (console->stalls != console->stalls_answered) {

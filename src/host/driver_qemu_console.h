@@ -8,7 +8,7 @@
 struct console {
     struct yoke_wire_console *wire;
     int core;
-    bool splits_errors; /* the firmware's standard error goes to ours, instead of joining its output */
+    bool splits_errors; /* the firmware's standard error is kept apart, instead of joining its output */
 
     /* Checked copies of the firmware's words, from the last console_look(). */
     uint32_t written;
@@ -32,8 +32,9 @@ void console_set_time(struct console *console);
 /* Notes what the firmware has published. Returns true once its program has ended. */
 bool console_look(struct console *console);
 
-/* Takes up to `size` bytes of the output that was noted, and wakes firmware that waits for room. */
-size_t console_take(struct console *console, char *buffer, size_t size);
+/* Takes up to `size` bytes of the output that was noted, and wakes firmware that waits for room. `errors`
+ * tells whether they are of its standard error. */
+size_t console_take(struct console *console, char *buffer, size_t size, bool *errors);
 
 /* Puts a noted ending into words, and returns the exit status: 128 plus the signal that a process would get.
  */

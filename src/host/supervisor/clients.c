@@ -14,6 +14,7 @@ enum {
     PING_SECONDS = 2,
     SILENT_CLIENTS_MAX = 256,
     ACCEPT_PAUSE_MILLISECONDS = 100,
+    CONGESTION_PAUSE_MILLISECONDS = 1,
 };
 
 static void forget_request(struct client *client)
@@ -88,6 +89,17 @@ static void answer(struct client *client)
         forget_request(client);
 }
 
+/* A process that closed its socket, and later exec'd, gave no sign of that. */
+static void forget_earlier_program(const struct client *newcomer)
+{
+    for (struct client *client = TAILQ_FIRST(&newcomer->supervisor->clients), *next; client; client = next) {
+        next = TAILQ_NEXT(client, others);
+        if (client->process == newcomer->process && client->member >= 0 && !client->socket_watch.ready &&
+            !maps_our_memory(client->process))
+            drop(client);
+    }
+}
+
 static void receive(void *owner)
 {
     struct client *client = owner;
@@ -100,6 +112,8 @@ static void receive(void *owner)
         hang_up(client);
         return;
     }
+    if (packet.header.kind == YOKE_REQUEST_JOIN)
+        forget_earlier_program(client);
     client->silent = false;
     client->request = packet;
     client->request.data = memcpy(data, packet.data, packet.data_size);
@@ -197,20 +211,8 @@ int clients_listen(struct supervisor *supervisor, struct problem *problem)
     return result;
 }
 
-/* A process that closed its socket, and later exec'd, gave no sign of that. */
-static void forget_earlier_program(const struct client *newcomer)
-{
-    for (struct client *client = TAILQ_FIRST(&newcomer->supervisor->clients), *next; client; client = next) {
-        next = TAILQ_NEXT(client, others);
-        if (client->process == newcomer->process && client->member >= 0 && !client->socket_watch.ready &&
-            !maps_our_memory(client->process))
-            drop(client);
-    }
-}
-
 int clients_join(struct client *client, struct core *core, struct problem *problem)
 {
-    forget_earlier_program(client);
     int process = pidfd_open(client->process, 0);
     if (process < 0 || !watch_add(client->supervisor, &client->process_watch, process, drop, client)) {
         problem_set(problem, 0, "the supervisor cannot watch this process: %s", strerror(errno));
@@ -254,7 +256,6 @@ void clients_kill_members_of_boot(const struct core *core)
 
 yoke_time clients_step(struct supervisor *supervisor)
 {
-    /* In the order of arrival. Only a join drops other clients, and it is never parked. */
     for (struct client *client = TAILQ_FIRST(&supervisor->clients), *next; client; client = next) {
         next = TAILQ_NEXT(client, others);
         if (client->parked)
@@ -264,6 +265,10 @@ yoke_time clients_step(struct supervisor *supervisor)
         watch_pause(supervisor, &supervisor->listener_watch, false);
         supervisor->listen_again_at = YOKE_FOREVER;
     }
+    for (struct client *client = TAILQ_FIRST(&supervisor->clients); client;
+         client = TAILQ_NEXT(client, others))
+        if (client->parked && client->congested)
+            return yoke_after_ms(CONGESTION_PAUSE_MILLISECONDS);
     return supervisor->listen_again_at;
 }
 
@@ -271,6 +276,8 @@ void clients_close(struct supervisor *supervisor)
 {
     for (struct client *client = TAILQ_FIRST(&supervisor->clients), *next; client; client = next) {
         next = TAILQ_NEXT(client, others);
+        if (client->follows)
+            requests_send_last_lines(client);
         /* A member that outlives us keeps what it holds: it may still be using it. */
         client->member = -1;
         drop(client);

@@ -168,7 +168,7 @@ int core_load(struct core *core, const char *program, char *const *arguments, bo
               struct problem *problem)
 {
     int result = open_image(core, program, &core->image, problem);
-    if (result != 0)
+    if (!core->image)
         return result;
     if (!arguments && is_lead(core))
         arguments = core->supervisor->options.lead_arguments;
@@ -282,6 +282,8 @@ static void conclude(struct core *core)
     problem_set(&core->cause, 0, "%s", stopped ? "was stopped" : core->boot.cause.text);
     if (status != 0 && !stopped)
         handle_failure(core, was_running);
+    if (stopped && is_lead(core) && core->supervisor->phase == PHASE_SERVING)
+        output_remark(core, "core %s was stopped on request", core->settings->name);
 }
 
 static void restart(struct core *core)

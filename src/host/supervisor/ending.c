@@ -86,11 +86,11 @@ static bool is_unused(const struct supervisor *supervisor)
 {
     /* Our founder is served for certain. Any other newcomer tries again, and so cannot keep us alive in vain.
      */
-    const struct client *client;
-    TAILQ_FOREACH(client, &supervisor->clients, others)
-    if (client->member >= 0 ||
-        (client->silent && client->socket_watch.descriptor == supervisor->options.founder))
-        return false;
+    for (struct client *client = TAILQ_FIRST(&supervisor->clients); client;
+         client = TAILQ_NEXT(client, others))
+        if (client->member >= 0 ||
+            (client->silent && client->socket_watch.descriptor == supervisor->options.founder))
+            return false;
     return !any_core(supervisor, needs_supervisor);
 }
 

@@ -53,9 +53,12 @@ struct client {
     pid_t process;
     bool silent;                /* it has asked nothing yet */
     int member;                 /* or -1 */
-    struct core *core;          /* of the member */
+    struct core *core;          /* of the member, or of the log that it follows */
     bool part_of_boot;          /* the member was started by that core's program, and ends with it */
     bool parked;                /* the request cannot be answered yet */
+    bool congested;             /* the reply waits for Linux to take more descriptors */
+    bool follows;               /* it reads the log of `core`, or of all */
+    uint64_t last_line;         /* that it was sent */
     struct yoke_packet request; /* its data is terminated, and NULL between requests */
 };
 
@@ -138,6 +141,7 @@ enum answer {
     ANSWER_REFUSED /* the client does not take it */
 };
 enum answer requests_answer(struct client *client);
+void requests_send_last_lines(struct client *client);
 
 /* status.c: a new object, or NULL. */
 json_t *status_report(const struct supervisor *supervisor);

@@ -27,7 +27,8 @@ bool output_take(struct core *core)
     char piece[8192];
     size_t size = core->driver->output(&core->boot, piece, sizeof piece);
     if (size && core->id == supervisor->options.lead)
-        printer_add(supervisor->printer, STDOUT_FILENO, "", piece, size);
+        printer_add(supervisor->printer, core->boot.output_is_errors ? STDERR_FILENO : STDOUT_FILENO, "",
+                    piece, size);
     log_add(supervisor->log, core->id, piece, size);
     return size > 0;
 }

@@ -33,7 +33,8 @@ static int ping(struct exchange *exchange)
 static int join(struct exchange *exchange)
 {
     const struct system_core *settings = exchange->core->settings;
-    if (exchange->client->member >= 0)
+    struct client *client = exchange->client;
+    if (client->member >= 0 && !client->congested)
         return problem_set(&exchange->problem, YOKE_ERROR_STATE, "this connection has joined already");
     if (settings->target != TARGET_NATIVE)
         return problem_set(&exchange->problem, YOKE_ERROR_NOT_FOUND,
@@ -44,7 +45,7 @@ static int join(struct exchange *exchange)
     memcpy(exchange->descriptors + 1, link->doorbells, link->members * sizeof(int));
     exchange->reply.descriptor_count = 1 + link->members;
     exchange->reply.header.value = link->members;
-    return clients_join(exchange->client, exchange->core, &exchange->problem);
+    return client->member >= 0 ? client->member : clients_join(client, exchange->core, &exchange->problem);
 }
 
 static int leave(struct exchange *exchange)
@@ -287,7 +288,31 @@ enum answer requests_answer(struct client *client)
     exchange.reply.header.result = result;
     exchange.reply.header.supervisor = getpid();
     bool sent = yoke_protocol_send(client->socket_watch.descriptor, &exchange.reply);
+    /* A user may have only so many descriptors in transit, which a dozen joins at once can exceed. */
+    client->congested = !sent && errno == ETOOMANYREFS;
     if (exchange.document)
         fclose(exchange.document);
-    return sent ? ANSWER_SENT : ANSWER_REFUSED;
+    uint32_t kind = client->request.header.kind;
+    if (sent && result >= 0 && client->member < 0 &&
+        (kind == YOKE_REQUEST_LOG || kind == YOKE_REQUEST_FOLLOW)) {
+        client->follows = true;
+        client->core = exchange.core;
+        client->last_line = exchange.reply.header.value;
+    }
+    return sent ? ANSWER_SENT : client->congested ? ANSWER_LATER : ANSWER_REFUSED;
+}
+
+/* Answers the request that a follower of the log would be too late with. */
+void requests_send_last_lines(struct client *client)
+{
+    struct yoke_packet pending = client->request;
+    client->request = (struct yoke_packet){
+        .header = {.version = YOKE_PROTOCOL_VERSION,
+                   .kind = YOKE_REQUEST_FOLLOW,
+                   .core = client->core ? YOKE_PROTOCOL_BY_NAME : 0,
+                   .value = client->last_line},
+        .data = client->core ? (char *)client->core->settings->name : NULL,
+    };
+    requests_answer(client);
+    client->request = pending;
 }
