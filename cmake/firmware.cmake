@@ -23,6 +23,16 @@ function(yoke_load_target target)
         set(YOKE_${target}_${setting} "${${setting}}" PARENT_SCOPE)
     endforeach()
     set(YOKE_ALL_FIRMWARE_TARGETS ${YOKE_ALL_FIRMWARE_TARGETS} ${target} PARENT_SCOPE)
+
+    # Also without a compiler: `yoke cc` needs the specs to tell a missing compiler from a missing library.
+    yoke_glob(scripts "${port}/*.ld" "${PROJECT_SOURCE_DIR}/src/port/bare/*.ld"
+              "${PROJECT_SOURCE_DIR}/src/port/bare/*.specs")
+    foreach(script IN LISTS scripts)
+        configure_file("${script}" "${PROJECT_BINARY_DIR}/lib/yoke/${target}/" COPYONLY)
+    endforeach()
+    install(FILES ${scripts} DESTINATION lib/yoke/${target})
+    set(YOKE_${target}_scripts "${scripts}" PARENT_SCOPE)
+
     if(NOT YOKE_FIRMWARE)
         return()
     endif()
@@ -35,14 +45,6 @@ function(yoke_load_target target)
     endif()
     set(YOKE_FIRMWARE_TARGETS ${YOKE_FIRMWARE_TARGETS} ${target} PARENT_SCOPE)
     set(YOKE_${target}_system_includes "${includes}" PARENT_SCOPE)
-
-    yoke_glob(scripts "${port}/*.ld" "${PROJECT_SOURCE_DIR}/src/port/bare/*.ld"
-              "${PROJECT_SOURCE_DIR}/src/port/bare/*.specs")
-    foreach(script IN LISTS scripts)
-        configure_file("${script}" "${PROJECT_BINARY_DIR}/lib/yoke/${target}/" COPYONLY)
-    endforeach()
-    install(FILES ${scripts} DESTINATION lib/yoke/${target})
-    set(YOKE_${target}_scripts "${scripts}" PARENT_SCOPE)
 endfunction()
 
 file(GLOB descriptions CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/src/port" src/port/*/target.cmake)

@@ -1,5 +1,6 @@
 #!/bin/bash
 # An install that was moved serves yoke cc, pkg-config and CMake.
+source=$(realpath "$(dirname "$0")/../..")
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
 PATH=${PATH#*:}
@@ -47,5 +48,10 @@ expect 0 'attached as HOST' env PATH=/nowhere project/build/by-cmake
 PKG_CONFIG_PATH=$prefix/lib/pkgconfig pkg-config --cflags --libs yoke | xargs cc main.c -o by-pkg-config
 expect 0 'attached as HOST' env PATH=/nowhere ./by-pkg-config
 
-rm -f "$prefix/lib/yoke/m33/libyoke.a"
-expect 1 'build and install Yoke again' ./linked-yoke cc --target m33 main.c
+# An install made before the cross compilers came says so, and does not blame them.
+cmake -S "$source" -B early -DYOKE_FIRMWARE=OFF >/dev/null
+install -D "$build/bin/yoke" early/bin/yoke
+for target; do
+    expect 1 'build and install Yoke again' early/bin/yoke cc --target "$target" main.c
+    [[ $(early/bin/yoke cc --target "$target" main.c 2>&1) != *apt-get* ]] || fail "blamed the compiler for $target"
+done
