@@ -1,0 +1,5 @@
+name: audio
+cores:
+  - {name: HOST, program: ./host}
+  - {name: FILTER, program: ./filter}
+  - {name: METER, program: ./meter}
