@@ -96,7 +96,7 @@ int yoke_ask_create(enum yoke_kind kind, const char *name, const void *parameter
 
 int yoke_ask_open(enum yoke_kind kind, const char *name, yoke_time deadline, yoke_handle *handle)
 {
-    struct yoke_ask ask = {.operation = YOKE_ASK_OPEN, .kind = kind, .name = name};
+    struct yoke_ask ask = {.operation = YOKE_ASK_OPEN, .kind = kind, .name = name ? name : ""};
     return ask_for_handle(&ask, deadline, handle);
 }
 
