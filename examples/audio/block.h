@@ -2,8 +2,8 @@
  *
  *     HOST (host.c) -> FILTER (filter.c) -> METER (meter.c) -> HOST
  *
- * This is what the three share. The arithmetic uses integers alone, so it needs no FPU and gives the same bits
- * on every target. */
+ * This is what the three share. The arithmetic uses integers alone, so it needs no FPU and gives the same
+ * bits on every target. */
 #ifndef AUDIO_BLOCK_H
 #define AUDIO_BLOCK_H
 

@@ -66,7 +66,8 @@ static void set_up(struct pipeline *pipeline)
             err(EXIT_FAILURE, "cannot allocate memory");
 
     check(yoke_attach(), "attach");
-    check(yoke_pool_create(NULL, (uint32_t)pipeline->block_bytes, BLOCKS, &pipeline->pool), "create the pool");
+    check(yoke_pool_create(NULL, (uint32_t)pipeline->block_bytes, BLOCKS, &pipeline->pool),
+          "create the pool");
     check(yoke_queue_create(RESULT_QUEUE, &pipeline->results), "create the result queue");
     yoke_queue meter;
     wait_for_queue(METER_QUEUE, &meter); /* only to keep its booting out of the measurements */

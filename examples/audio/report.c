@@ -46,6 +46,8 @@ void report_print(int rate, uint32_t channels, yoke_time elapsed)
            (unsigned long long)blocks);
     printf("throughput  %.1f million samples/s, %.0f times real time, with reading, checking and writing\n",
            (double)frames * channels / seconds / 1e6, duration / seconds);
-    printf("latency     p50 %.0f us, p99 %.0f us, p99.9 %.0f us, from put to get with up to %d blocks under way\n",
-           latency_in_microseconds(0.5), latency_in_microseconds(0.99), latency_in_microseconds(0.999), BLOCKS);
+    printf("latency     p50 %.0f us, p99 %.0f us, p99.9 %.0f us, from put to get with up to %d blocks under "
+           "way\n",
+           latency_in_microseconds(0.5), latency_in_microseconds(0.99), latency_in_microseconds(0.999),
+           BLOCKS);
 }

@@ -4,8 +4,8 @@
 
 #include "block.h"
 
-/* Takes blocks from the queue `input`, processes them in place and passes them to the queue `output`, up to the
- * end of the recording. Returns the program's exit status. */
+/* Takes blocks from the queue `input`, processes them in place and passes them to the queue `output`, up to
+ * the end of the recording. Returns the program's exit status. */
 int run_stage(const char *input, void (*process)(struct block *), const char *output);
 
 #endif

@@ -1,4 +1,5 @@
-/* The input and the output file, as fixed-point samples. Any failure prints its cause and ends the program. */
+/* The input and the output file, as fixed-point samples. Any failure prints its cause and ends the program.
+ */
 #ifndef AUDIO_WAV_H
 #define AUDIO_WAV_H
 

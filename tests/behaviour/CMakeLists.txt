@@ -39,7 +39,8 @@ function(add_behaviour_module source)
     string(REGEX MATCHALL "[a-z][a-z0-9]*" interfaces "${interfaces}")
     foreach(target IN LISTS ARGN)
         yoke_program(behaviour-${module}-${target} TARGET ${target} API ${interfaces}
-                     SOURCES "${source}" ${harness_sources} OPTIONS "-I${CMAKE_CURRENT_SOURCE_DIR}")
+                     SOURCES "${source}" ${harness_sources}
+                     OPTIONS "-I${CMAKE_CURRENT_SOURCE_DIR}" "-DYOKE_PROGRAM=\"${PROJECT_BINARY_DIR}/bin/yoke\"")
     endforeach()
 
     cmake_path(REPLACE_EXTENSION source yaml OUTPUT_VARIABLE memory_file)

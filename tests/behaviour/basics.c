@@ -42,6 +42,36 @@ static void attaching_is_counted(void)
     CHECK_EQUAL(yoke_queue_core(queue), core_of(A));
 }
 
+static void detaching_releases_everything_and_can_be_undone(void)
+{
+    yoke_pool pool = YOKE_NO_HANDLE;
+    yoke_queue queue = shared_queue(B);
+    if (role == B)
+        CHECK_OK(yoke_pool_create("kept", 4, 1000, &pool));
+    for (uint32_t round = 0; round < 3; round++) {
+        if (role == B)
+            CHECK_EQUAL(get_number(queue), round);
+        if (role != A)
+            continue;
+        yoke_queue own;
+        CHECK_OK(yoke_pool_open("kept", patiently(), &pool));
+        CHECK_OK(yoke_queue_create("own", &own));
+        put_number(own, pool, 0);
+        put_number(queue, pool, round);
+        new_number(pool, 0);
+        leave_system();
+        CHECK_FAILS(yoke_core_self(), NOT_ATTACHED);
+        join_system();
+        CHECK_FAILS(yoke_queue_count(own), BAD_HANDLE);
+        CHECK_FAILS(yoke_pool_close(pool), BAD_HANDLE);
+    }
+    meet();
+    if (role == B) {
+        take_every_block(pool, 1000);
+        CHECK_OK(yoke_pool_close(pool));
+    }
+}
+
 static void each_error_has_its_own_text(void)
 {
     for (int error = YOKE_OK; error >= YOKE_ERROR_PEER_GONE; error--)
@@ -302,7 +332,8 @@ static void one_of_several_creators_wins(void)
         CHECK_FAILS(result, EXISTS);
 }
 
-CASES(CASE(cores_have_ids_and_names), CASE(attaching_is_counted), CASE(each_error_has_its_own_text),
+CASES(CASE(cores_have_ids_and_names), CASE(attaching_is_counted),
+      CASE(detaching_releases_everything_and_can_be_undone), CASE(each_error_has_its_own_text),
       CASE(sleep_lasts_until_its_deadline), CASE(regions_are_as_the_file_says),
       CASE(pointers_are_region_and_offset), CASE(data_passes_by_pointer_in_a_cached_region),
       CASE(cache_upkeep_stays_within_a_region), CASE(a_hidden_region_is_unreachable),

@@ -254,11 +254,12 @@ static void unlistening_drops_a_pending_payload(void)
 
 static void record_once(int sender, unsigned id, uint32_t payload, void *context)
 {
+    CHECK_FAILS(yoke_detach(), STATE);
     CHECK_OK(yoke_event_unlisten(context));
     record(sender, id, payload, context);
 }
 
-static void a_callback_may_unlisten_itself(void)
+static void a_callback_may_unlisten_but_not_detach(void)
 {
     begin();
     if (role == B)
@@ -402,6 +403,6 @@ CASES(CASE(every_event_joins_every_pair), CASE(sends_lose_nothing_and_publish_ea
       CASE(posts_may_skip_values_but_end_with_the_last), CASE(a_masked_event_stays_pending),
       CASE(posts_to_a_masked_event_merge), CASE(the_lowest_pending_id_runs_first),
       CASE(a_send_waits_for_a_listener), CASE(unlistening_drops_a_pending_payload),
-      CASE(a_callback_may_unlisten_itself), CASE(unlistening_waits_for_the_callback),
+      CASE(a_callback_may_unlisten_but_not_detach), CASE(unlistening_waits_for_the_callback),
       CASE(callbacks_send_while_the_program_does), CASE(mistakes_are_errors),
       LINUX_CASE(each_member_of_a_core_gets_the_event))

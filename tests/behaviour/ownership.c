@@ -104,8 +104,8 @@ static void foreign_pointers_are_refused(void)
     CHECK_OK(yoke_region_describe(0, &region));
     char *end = (char *)region.base + region.size;
     /* Bytes that look just like this message's header must not make a message either. */
-    memcpy(message + 256 - 32, message - 32, 32);
-    memcpy((char *)scratch() + 256 - 32, message - 32, 32);
+    memcpy(message + 256 - 64, message - 64, 64);
+    memcpy((char *)scratch() + 256 - 64, message - 64, 64);
     void *const pointers[] = {NULL,          &region,     &role,   message + 1, message + 64,
                               message + 256, region.base, end - 1, scratch(),   (char *)scratch() + 256};
     for (size_t index = 0; index < COUNT_OF(pointers); index++)
@@ -189,10 +189,10 @@ static void wrong_handles_fail_cleanly(void)
         check_not_readable(queue);
 }
 
-static void missing_results_are_argument_errors(void)
+static void null_arguments_are_refused(void)
 {
-    yoke_pool pool = shared_pool(A, 4, 1);
-    yoke_queue queue = shared_queue(A);
+    yoke_pool pool;
+    yoke_queue queue;
     CHECK_FAILS(yoke_queue_create("nowhere", NULL), ARGUMENT);
     CHECK_FAILS(yoke_pool_create("nowhere", 4, 1, NULL), ARGUMENT);
     CHECK_FAILS(yoke_queue_open(NULL, YOKE_NO_WAIT, &queue), ARGUMENT);
@@ -309,6 +309,6 @@ static void deleting_amid_puts_loses_no_block(void)
 CASES(CASE(attributes_travel_and_start_afresh), CASE(only_the_holder_may_touch_a_message),
       CASE(a_second_put_to_oneself_is_refused), CASE(foreign_pointers_are_refused),
       CASE(anybody_frees_or_puts_a_shared_block), CASE(wrong_handles_fail_cleanly),
-      CASE(missing_results_are_argument_errors), CASE(a_stale_handle_misses_its_successor),
+      CASE(null_arguments_are_refused), CASE(a_stale_handle_misses_its_successor),
       CASE(a_closed_pool_allocates_no_more), CASE(deleting_frees_what_is_queued),
       CASE(deleting_amid_puts_loses_no_block))

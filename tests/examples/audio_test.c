@@ -15,6 +15,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -82,7 +83,8 @@ static void write_tones(const char *path, SF_INFO info, double amplitude)
 
 static void write_plain(const char *path)
 {
-    write_tones(path, (SF_INFO){.frames = 3000, .samplerate = 8000, .channels = 1, .format = WAV(PCM_16)}, 0.5);
+    write_tones(path, (SF_INFO){.frames = 3000, .samplerate = 8000, .channels = 1, .format = WAV(PCM_16)},
+                0.5);
 }
 
 static double *read_sound(const char *path, SF_INFO *info)
@@ -196,6 +198,26 @@ static void samples_that_do_not_fit_are_reported(void **state)
     check_result("in.wav", "out.wav", 1e-5);
 }
 
+static void a_long_file_needs_little_memory(void **state)
+{
+    (void)state;
+    enum {
+        MEBIBYTES = 48,
+        FRAMES = 1 << 17
+    };
+    static const double silence[FRAMES];
+    if (command_length > 2)
+        skip(); /* the emulators would be measured, and the host is the same program */
+    SNDFILE *sound = sf_open("in.wav", SFM_WRITE, &(SF_INFO){0, 48000, 1, WAV(DOUBLE), 0, 0});
+    for (int written = 0; written < MEBIBYTES; written++)
+        assert_int_equal(sf_writef_double(sound, silence, FRAMES), FRAMES);
+    sf_close(sound);
+    run("in.wav", "out.wav", true, "6291456 frames");
+    struct rusage usage;
+    assert_int_equal(getrusage(RUSAGE_CHILDREN, &usage), 0);
+    assert_in_range(usage.ru_maxrss, 1, MEBIBYTES * 1024 / 2);
+}
+
 static void the_default_is_a_real_recording(void **state)
 {
     (void)state;
@@ -302,9 +324,13 @@ int main(int argc, char **argv)
     command = argv + 1;
     command_length = argc - 1;
     const struct CMUnitTest tests[] = {
-        TEST(every_format_keeps_its_shape), TEST(samples_that_do_not_fit_are_reported),
-        TEST(the_default_is_a_real_recording), TEST(file_names_stay_text),
-        TEST(bad_input_harms_no_file), TEST(an_interrupted_run_keeps_the_old_output),
+        TEST(a_long_file_needs_little_memory),
+        TEST(every_format_keeps_its_shape),
+        TEST(samples_that_do_not_fit_are_reported),
+        TEST(the_default_is_a_real_recording),
+        TEST(file_names_stay_text),
+        TEST(bad_input_harms_no_file),
+        TEST(an_interrupted_run_keeps_the_old_output),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -151,7 +151,13 @@ void after_case(void (*undo)(yoke_handle), yoke_handle handle)
     undoings[undoing_count++].handle = handle;
 }
 
-static void take_seat(void)
+void leave_system(void)
+{
+    seats = NULL;
+    CHECK_OK(yoke_detach());
+}
+
+void join_system(void)
 {
     yoke_region_info board;
     seats = NULL;
@@ -171,7 +177,7 @@ int start_member(void (*body)(uint32_t), uint32_t argument)
         return process;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     int parent_core = self;
-    take_seat();
+    join_system();
     CHECK_EQUAL(self, parent_core);
     body(argument);
     _exit(0);
@@ -216,7 +222,7 @@ static uint32_t case_named(const char *name)
 
 int main(int argc, char **argv)
 {
-    take_seat();
+    join_system();
     CHECK_EQUAL(yoke_core_count(), ROLES);
     seats[self].is_linux = THIS_IS_LINUX;
     uint32_t only_case = share(A, self == 0 && argc > 1 ? case_named(argv[1]) : EVERY);

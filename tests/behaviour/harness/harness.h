@@ -106,6 +106,10 @@ uint32_t share(int from, uint32_t value); /* meets, and gives everybody the valu
 void announce(uint32_t value);
 uint32_t announced(int player);
 
+/* Detach and attach. Between them the checks work, but nothing that uses BOARD. */
+void leave_system(void);
+void join_system(void);
+
 /* Uncached shared bytes for a case's own use, aligned to 4096. They start out with any content. */
 #define SCRATCH_BYTES (60u * 1024)
 void *scratch(void);
