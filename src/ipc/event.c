@@ -76,6 +76,8 @@ static void deliver(yoke_time deadline)
     uint32_t channels = 0;
     if (deadline == YOKE_NO_WAIT)
         yoke_signal_watch(signal, &channels); /* so that the next event interrupts again */
+    if (!YOKE_PORT_THREADS)
+        yoke_local.delivering = true;
     while (yoke_wait_for(take_lowest, &delivery, signal, deadline) == YOKE_OK) {
         const yoke_listener *listener = &delivery.listener;
         listener->callback(listener->sender, listener->id, delivery.payload, listener->context);
@@ -84,6 +86,8 @@ static void deliver(yoke_time deadline)
             yoke_member_wake(yoke_local.member);
         }
     }
+    if (!YOKE_PORT_THREADS)
+        yoke_local.delivering = false;
 }
 
 static int add_listener(yoke_listener *listener, const yoke_listener *wanted)
