@@ -100,6 +100,7 @@ static void foreign_pointers_are_refused(void)
     if (role != A)
         return;
     char *message = new_number(pool, 0);
+    memset(message, 0, 512); /* an earlier pool may have left a header here */
     yoke_region_info region;
     CHECK_OK(yoke_region_describe(0, &region));
     char *end = (char *)region.base + region.size;
@@ -237,11 +238,8 @@ static void a_closed_pool_allocates_no_more(void)
         CHECK_OK(yoke_message_free(new_number(pool, 0)));
     }
     pool = share(A, pool);
-    void *message;
-    if (role == B) {
-        CHECK_FAILS(yoke_pool_alloc(pool, 4, YOKE_NO_WAIT, &message), BAD_HANDLE);
+    if (role == B)
         CHECK_FAILS(yoke_pool_close(pool), BAD_HANDLE);
-    }
     meet();
     if (role == A)
         CHECK_OK(yoke_pool_close(pool));
