@@ -268,6 +268,80 @@ static void the_last_blocks_come_from_an_owner_that_is_stopped(void)
     }
 }
 
+#ifdef __linux__
+static void allocate_and_free(uint32_t unused)
+{
+    (void)unused;
+    yoke_pool pool;
+    CHECK_OK(yoke_pool_open("frozen", patiently(), &pool));
+    for (uint32_t turn = 1; !announced(B); turn++) {
+        void *message = new_number(pool, UINT32_MAX);
+        CHECK_OK(yoke_message_free(message));
+        announce(turn);
+    }
+    CHECK_OK(yoke_detach());
+}
+
+static void freeze_an_owner(int rounds)
+{
+    int child = start_member(allocate_and_free, 0);
+    for (int round = 0; round < rounds; round++) {
+        /* Once it is through a whole turn it works from its cache, and so is not stopped inside the gate. */
+        int status;
+        uint32_t before = announced(A);
+        AWAIT(announced(A) - before > 2);
+        CHECK_OK(kill(child, SIGSTOP));
+        CHECK_EQUAL(waitpid(child, &status, WUNTRACED), child);
+        meet();
+        meet();
+        CHECK_OK(kill(child, SIGCONT));
+        meet();
+    }
+    meet();
+    finish_child(child);
+}
+#endif
+
+static void an_owner_may_be_stopped_in_the_middle_of_a_call(void)
+{
+    enum {
+        BLOCKS = 200,
+        ROUNDS = 25
+    };
+    static void *taken[BLOCKS];
+    yoke_pool pool = YOKE_NO_HANDLE;
+    if (role == A) {
+        ON_LINUX(freeze_an_owner(ROUNDS));
+        meet();
+        return;
+    }
+    if (role == B)
+        CHECK_OK(yoke_pool_create("frozen", 4, BLOCKS, &pool));
+    for (int round = 0; round < ROUNDS; round++) {
+        uint32_t count = 0;
+        meet();
+        if (role == B) {
+            while (count < BLOCKS && yoke_pool_alloc(pool, 4, YOKE_NO_WAIT, &taken[count]) == YOKE_OK)
+                *(uint32_t *)taken[count++] = 0;
+            CHECK(count >= BLOCKS - 1);
+        }
+        meet();
+        yoke_sleep_until(yoke_after_us(300)); /* the owner resumes while B holds what it took */
+        while (count > 0) {
+            CHECK_EQUAL(number_in(taken[--count]), 0);
+            CHECK_OK(yoke_message_free(taken[count]));
+        }
+        meet();
+    }
+    announce(1);
+    meet();
+    meet();
+    if (role == B) {
+        take_every_block(pool, BLOCKS);
+        CHECK_OK(yoke_pool_close(pool));
+    }
+}
+
 static void raids_on_busy_owners_hand_out_no_block_twice(void)
 {
     /* Together they want exactly what there is, so no allocation may fail. */
@@ -292,7 +366,7 @@ static void raids_on_busy_owners_hand_out_no_block_twice(void)
 
 static void the_name_goes_with_the_last_close(void)
 {
-    yoke_pool pool;
+    yoke_pool pool = YOKE_NO_HANDLE;
     yoke_pool other;
     if (role == A)
         CHECK_OK(yoke_pool_create("counted", 4, 1, &pool));
@@ -362,5 +436,6 @@ CASES(CASE(the_smallest_fitting_size_serves), CASE(sizes_that_round_up_alike_are
       CASE(freed_blocks_are_back_at_once), CASE(the_last_blocks_come_from_an_owner_that_spins),
       CASE(the_last_blocks_come_from_an_owner_that_sleeps),
       LINUX_CASE(the_last_blocks_come_from_an_owner_that_is_stopped),
+      LINUX_CASE(an_owner_may_be_stopped_in_the_middle_of_a_call),
       CASE(raids_on_busy_owners_hand_out_no_block_twice), CASE(the_name_goes_with_the_last_close),
       CASE(the_memory_goes_with_the_last_block), CASE(many_pools_are_in_use_at_once))
