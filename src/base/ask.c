@@ -5,8 +5,9 @@ static int take_mailbox(void *context, uint32_t *channels)
     (void)context;
     (void)channels;
     yoke_port_key key = yoke_lock_enter(&yoke_local.lock, YOKE_LOCK_MEMBER);
-    bool busy = yoke_local.asking;
-    yoke_local.asking = true;
+    bool busy = __atomic_load_n(&yoke_local.asking, __ATOMIC_ACQUIRE);
+    if (!busy) /* its user gives it up without the lock, and a store here could undo that */
+        __atomic_store_n(&yoke_local.asking, true, __ATOMIC_RELAXED);
     yoke_lock_leave(&yoke_local.lock, YOKE_LOCK_MEMBER, key);
     return busy ? YOKE_ERROR_TIMEOUT : YOKE_OK;
 }

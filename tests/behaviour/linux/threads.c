@@ -139,7 +139,7 @@ static void deleting_wakes_every_waiter(void)
 
 static void *set_up_and_tear_down(void *unused)
 {
-    for (uint32_t round = 0; round < 20; round++) {
+    for (uint32_t round = 0; round < 100; round++) {
         yoke_queue own_queue;
         yoke_pool own_pool;
         CHECK_OK(yoke_queue_create(NULL, &own_queue));
