@@ -7,8 +7,9 @@
 
 #include "base/ask.h"
 #include "ipc/lane.h"
+#include "ipc/pace.h"
 
-#define PREFETCH_AHEAD 4u
+#define PREFETCH_AHEAD 8u
 #define GETS_PER_RELAX 256u
 #define GETS_PER_TURN 16u /* from one lane, while there are others */
 
@@ -47,6 +48,7 @@ struct reader {
 };
 
 static struct reader readers[YOKE_PORT_QUEUES];
+static YOKE_THREAD_LOCAL struct pace pace;
 
 /* Where the search for a handle's reader starts. Its lock guards the reader that is found. */
 YOKE_HOT struct reader *home_of(yoke_handle handle)
@@ -322,6 +324,7 @@ YOKE_HOT int take_from_run(struct reader *reader, yoke_handle handle, void **mes
     if (YOKE_UNLIKELY(!accept((void *)(run->base + offset), reference & ~YOKE_REFERENCE_LAP, message)))
         return YOKE_ERROR_STATE;
     run->slot = slot + 1;
+    pace.burst++;
     yoke_store(&reader->lane->head, ++run->head);
 
     /* This may look a few words past the lane's end, which is never the area's. */
@@ -353,6 +356,7 @@ static uint32_t publish_listed(struct reader *reader)
 /* One visit to a reader under its lock. */
 struct visit {
     yoke_handle handle;
+    bool will_wait;
     void **messages; /* NULL to only look */
     size_t capacity;
 };
@@ -385,21 +389,34 @@ YOKE_COLD int take_thoroughly(const struct visit *visit, uint32_t *channels)
     return taken ? (int)taken : result;
 }
 
-static int try_get(void *context, uint32_t *channels)
+/* Takes what the run has, and then whatever else there is. */
+YOKE_HOT int take_in_haste(const struct visit *visit)
 {
-    const struct visit *visit = context;
-    if (!YOKE_PORT_LANES || channels)
-        return take_thoroughly(visit, channels);
     size_t taken = 0;
     int result;
     do
         result = take_quickly(visit->handle, &visit->messages[taken]);
     while (result == YOKE_OK && ++taken < visit->capacity);
-    if (YOKE_LIKELY(result != YOKE_ERROR_STATE))
-        return taken ? (int)taken : result;
-    result = take_thoroughly(&(struct visit){visit->handle, &visit->messages[taken], visit->capacity - taken},
-                             NULL);
-    return result > 0 ? (int)taken + result : taken ? (int)taken : result;
+    if (YOKE_UNLIKELY(result == YOKE_ERROR_STATE)) {
+        struct visit rest = {visit->handle, false, &visit->messages[taken], visit->capacity - taken};
+        result = take_thoroughly(&rest, NULL);
+        taken += result > 0 ? (size_t)result : 0;
+    }
+    return taken ? (int)taken : result;
+}
+
+static int try_get(void *context, uint32_t *channels)
+{
+    const struct visit *visit = context;
+    if (!YOKE_PORT_LANES || channels)
+        return take_thoroughly(visit, channels);
+    pace_before_look(&pace);
+    int result = take_in_haste(visit);
+    if (result > 0)
+        pace_received(&pace, visit->messages[0]);
+    else
+        pace_found_empty(&pace, visit->will_wait);
+    return result;
 }
 
 int yoke_queue_get_many(yoke_queue queue, yoke_time deadline, void **messages, size_t capacity)
@@ -407,7 +424,8 @@ int yoke_queue_get_many(yoke_queue queue, yoke_time deadline, void **messages, s
     if (!messages || capacity - 1 >= INT32_MAX)
         return YOKE_ERROR_ARGUMENT;
     messages[0] = NULL;
-    return yoke_wait_for(try_get, &(struct visit){queue, messages, capacity}, NULL, deadline);
+    struct visit visit = {queue, YOKE_PORT_LANES && deadline != YOKE_NO_WAIT, messages, capacity};
+    return yoke_wait_for(try_get, &visit, NULL, deadline);
 }
 
 YOKE_COLD int get_one(yoke_queue queue, yoke_time deadline, void **message)
@@ -425,7 +443,7 @@ int yoke_queue_get(yoke_queue queue, yoke_time deadline, void **message)
 
 static int ready(yoke_handle handle, uint32_t *channels)
 {
-    int result = take_thoroughly(&(struct visit){handle, NULL, 1}, channels);
+    int result = take_thoroughly(&(struct visit){handle, false, NULL, 1}, channels);
     return result > 0 || result == YOKE_ERROR_UNBLOCKED ? YOKE_OK : result;
 }
 

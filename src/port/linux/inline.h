@@ -11,11 +11,12 @@
 
 #define YOKE_PORT_SPINS 256u
 #define YOKE_PORT_HAS_HEAVY_FENCE 1
-#define YOKE_PORT_FAST_PATHS 1      /* spend code on shortcuts that only save time */
-#define YOKE_PORT_LANES 1 /* queues between two such members have lanes, and not only chains */
-#define YOKE_PORT_THREADS 1         /* the handler runs beside the program, not on top of it */
-#define YOKE_PORT_DETACH_RELEASES 1 /* yoke_port_detach() has the supervisor release what the member holds \
-                                     */
+#define YOKE_PORT_FAST_PATHS 1 /* spend code on shortcuts that only save time */
+#define YOKE_PORT_LANES 1      /* queues between two such members have lanes, and not only chains */
+#define YOKE_PORT_THREADS 1    /* the handler runs beside the program, not on top of it */
+#define YOKE_PORT_DETACH_RELEASES                                            \
+    1 /* yoke_port_detach() has the supervisor release what the member holds \
+       */
 
 #define YOKE_THREAD_LOCAL _Thread_local
 #define YOKE_HOT static inline __attribute__((always_inline))
@@ -24,7 +25,8 @@
 /* For a table's entries: no two threads' entries share a cache line, and finding one takes a shift. */
 #define YOKE_TABLE_ENTRY _Alignas(128)
 
-/* Keeps the compiler from working a pointer out again at each use, to save a register that it does not need. */
+/* Keeps the compiler from working a pointer out again at each use, to save a register that it does not need.
+ */
 #define yoke_port_pin(pointer) __asm__("" : "+r"(pointer))
 
 /* Linux keeps its processors coherent. */
