@@ -100,7 +100,7 @@ static void one_lane_serves_many_short_lived_queues(void)
 static void be_the_last_member(uint32_t unused)
 {
     (void)unused;
-    int child = CHECK_OK(fork());
+    int child = fork_child();
     if (child == 0)
         _exit(yoke_attach() != YOKE_ERROR_LIMIT);
     finish_child(child);

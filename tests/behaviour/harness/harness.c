@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #ifdef __linux__
+#include <glob.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -169,10 +170,34 @@ void join_system(void)
 }
 
 #ifdef __linux__
+static int threads_awake(void)
+{
+    glob_t files;
+    int awake = 0;
+    CHECK_EQUAL(glob("/proc/self/task/*/stat", 0, NULL, &files), 0);
+    for (size_t index = 0; index < files.gl_pathc; index++) {
+        char line[64];
+        FILE *file = fopen(files.gl_pathv[index], "r");
+        if (file) {
+            awake += fgets(line, sizeof line, file) && !strstr(line, ") S ");
+            fclose(file);
+        }
+    }
+    globfree(&files);
+    return awake;
+}
+
+int fork_child(void)
+{
+    /* A thread that is starting up uses ASan's allocator, whose lock the child would inherit taken. */
+    AWAIT(threads_awake() == 1);
+    fflush(stdout);
+    return CHECK_OK(fork());
+}
+
 int start_member(void (*body)(uint32_t), uint32_t argument)
 {
-    fflush(stdout);
-    int process = CHECK_OK(fork());
+    int process = fork_child();
     if (process > 0)
         return process;
     prctl(PR_SET_PDEATHSIG, SIGKILL);

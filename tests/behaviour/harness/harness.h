@@ -138,6 +138,9 @@ bool has_pattern(const void *bytes, size_t size, uint32_t seed);
 uint32_t random_below(uint32_t *state, uint32_t bound);
 
 #ifdef __linux__
+/* fork(), made safe under ASan. */
+int fork_child(void);
+
 /* Runs `body` in a forked process that has attached to this core, and ends it without detaching. The child
  * may use announce(), announced() and scratch(). Returns its process id. */
 int start_member(void (*body)(uint32_t), uint32_t argument);

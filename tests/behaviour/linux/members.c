@@ -109,7 +109,7 @@ static void a_forked_child_is_not_attached(void)
     if (role == B) {
         put_number(queue, pool, 1);
         void *message = new_number(pool, 2);
-        int child = CHECK_OK(fork());
+        int child = fork_child();
         if (child == 0) {
             check_detached(message);
             _exit(0);
