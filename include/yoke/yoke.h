@@ -14,6 +14,7 @@
 #include <yoke/core.h>
 #include <yoke/error.h>
 #include <yoke/event.h>
+#include <yoke/frame.h>
 #include <yoke/message.h>
 #include <yoke/name.h>
 #include <yoke/pool.h>

@@ -105,3 +105,11 @@ int yoke_ask_close(enum yoke_kind kind, yoke_handle handle)
 {
     return yoke_ask(&(struct yoke_ask){.operation = YOKE_ASK_CLOSE, .kind = kind, .handle = handle});
 }
+
+void yoke_ask_for_sweep(void)
+{
+    yoke_port_key key = yoke_lock_enter(&yoke_local.lock, YOKE_LOCK_MEMBER);
+    yoke_store(&yoke_local.self->strays, yoke_peek(&yoke_local.self->strays) + 1);
+    yoke_lock_leave(&yoke_local.lock, YOKE_LOCK_MEMBER, key);
+    yoke_member_wake(yoke_local.layout.cores);
+}

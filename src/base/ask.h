@@ -29,4 +29,7 @@ int yoke_ask_create(enum yoke_kind kind, const char *name, const void *parameter
 int yoke_ask_open(enum yoke_kind kind, const char *name, yoke_time deadline, yoke_handle *handle);
 int yoke_ask_close(enum yoke_kind kind, yoke_handle handle);
 
+/* Has the supervisor look for what was put to a reader just as it went. Does not wait; interrupt-safe. */
+void yoke_ask_for_sweep(void);
+
 #endif

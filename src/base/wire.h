@@ -37,6 +37,7 @@ enum yoke_kind {
     YOKE_KIND_STREAM,
     YOKE_KIND_FRAME_POOL,
     YOKE_KIND_FRAME_QUEUE,
+    YOKE_KIND_FRAME_END,
     YOKE_KINDS = 16
 };
 

@@ -6,7 +6,7 @@
  * there until the reader has taken the chain, which keeps their order. */
 #include <yoke/queue.h>
 
-#include "base/wait.h"
+#include "base/ask.h"
 #include "ipc/lane.h"
 
 /* This member's lane to one queue. Its lock also guards the outlet. */
@@ -209,12 +209,8 @@ YOKE_HOT int put_parcel(yoke_handle handle, struct yoke_wire_queue *queue, struc
 YOKE_COLD int announce(yoke_handle handle, struct yoke_wire_queue *queue)
 {
     yoke_signal_wake(&queue->signal, yoke_peek(&queue->reader));
-    if (yoke_peek(&queue->handle) != handle) {
-        yoke_port_key key = yoke_lock_enter(&yoke_local.lock, YOKE_LOCK_MEMBER);
-        yoke_store(&yoke_local.self->strays, yoke_peek(&yoke_local.self->strays) + 1);
-        yoke_lock_leave(&yoke_local.lock, YOKE_LOCK_MEMBER, key);
-        yoke_member_wake(yoke_local.layout.cores);
-    }
+    if (yoke_peek(&queue->handle) != handle)
+        yoke_ask_for_sweep();
     return YOKE_OK;
 }
 

@@ -142,6 +142,7 @@ struct kind {
 };
 
 extern const struct kind pool_kind;
+extern const struct kind frame_pool_kind, frame_queue_kind, frame_end_kind;
 
 bool objects_open(void);
 void objects_close(void);

@@ -6,6 +6,9 @@
 
 static const struct kind *const kinds[YOKE_KINDS] = {
     [YOKE_KIND_POOL] = &pool_kind,
+    [YOKE_KIND_FRAME_POOL] = &frame_pool_kind,
+    [YOKE_KIND_FRAME_QUEUE] = &frame_queue_kind,
+    [YOKE_KIND_FRAME_END] = &frame_end_kind,
 };
 
 static struct handles handles;
