@@ -11,39 +11,36 @@ static void forget(void)
     yoke_port_forget(&yoke_local, sizeof yoke_local);
 }
 
-/* Copies words out of the header and returns their sum. */
-static uint32_t copy_summing(void *to, const void *from, size_t size)
-{
-    yoke_copy(to, from, size);
-    return yoke_wire_sum(to, size);
-}
-
 static int learn_layout(const struct yoke_port_boot *boot)
 {
     struct yoke_wire_header *header = boot->area;
-    struct yoke_wire_layout *layout = &yoke_local.layout;
-    struct yoke_wire_region regions[YOKE_REGIONS_MAX];
+    const struct yoke_wire_layout *layout = &yoke_local.layout;
+    struct {
+        struct yoke_wire_layout layout;
+        struct yoke_wire_region regions[YOKE_REGIONS_MAX];
+    } copy;
 
     yoke_port_invalidate(header, sizeof *header); /* whether it is cached is not known yet */
-    uint32_t sum = copy_summing(layout, &header->layout, sizeof *layout);
-    sum += copy_summing(regions, header->regions, sizeof regions);
-    if (layout->magic == YOKE_WIRE_MAGIC && layout->version != YOKE_WIRE_VERSION)
+    yoke_copy(&copy, header, sizeof copy);
+    yoke_copy(&yoke_local.layout, &copy.layout, sizeof copy.layout);
+    if (layout->magic != YOKE_WIRE_MAGIC)
+        return YOKE_ERROR_CORRUPT;
+    if (layout->version != YOKE_WIRE_VERSION)
         return YOKE_ERROR_VERSION;
-    if (layout->magic != YOKE_WIRE_MAGIC || sum != 0 || boot->member >= layout->members)
+    if (yoke_wire_sum(&copy, sizeof copy) != 0 || boot->member >= layout->members)
         return YOKE_ERROR_CORRUPT;
 
     yoke_local.header = header;
     yoke_local.member = boot->member;
     yoke_local.self = yoke_member(boot->member);
     yoke_local.offset_mask = (1u << layout->region_shift) - 1;
-    uint32_t core = yoke_local.core = yoke_peek(&yoke_local.self->core);
-    bool supervisor = boot->member == layout->cores;
-    if (core >= layout->cores && !supervisor)
+    yoke_local.core = yoke_peek(&yoke_local.self->core);
+    if (yoke_local.core >= layout->cores)
         return YOKE_ERROR_CORRUPT;
 
     for (uint32_t id = 0; id < layout->regions; id++) {
-        const struct yoke_wire_region *region = &regions[id];
-        if (!supervisor && !(region->cores[core / 32] >> (core % 32) & 1))
+        const struct yoke_wire_region *region = &copy.regions[id];
+        if (yoke_peek(&yoke_local.self->hidden) >> id & 1)
             continue;
         struct yoke_local_region *local = &yoke_local.regions[id];
         local->base = yoke_port_map(region->offset, region->size);

@@ -88,9 +88,10 @@ YOKE_WIRE_SIZE(struct yoke_wire_layout, 88);
 /* The checksum's sum over a private copy. */
 static inline uint32_t yoke_wire_sum(const void *words, size_t size)
 {
+    typedef uint32_t __attribute__((may_alias)) any_word;
     uint32_t sum = 0;
-    for (size_t i = 0; i < size; i++)
-        sum += (uint32_t)((const uint8_t *)words)[i] << (i % 4 * 8);
+    for (size_t i = 0; i < size / sizeof sum; i++)
+        sum += ((const any_word *)words)[i];
     return sum;
 }
 
@@ -176,6 +177,7 @@ struct yoke_wire_member {
     YOKE_LINE yoke_word core;
     yoke_word generation; /* odd while a process or firmware image has this number */
     yoke_word firmware;
+    yoke_word hidden; /* the regions that it does not see, a bit each */
     struct yoke_wire_answer answer;
     /* Written by the member. */
     YOKE_LINE struct yoke_wire_request request;

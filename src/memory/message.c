@@ -1,6 +1,11 @@
 /* A message's fields. Freeing is in pool.c, whose hot path it is. */
 #include "memory/message.h"
 
+int yoke_message_check_called(const void *message, yoke_pointer *pointer)
+{
+    return yoke_message_check_inline(message, pointer);
+}
+
 static int set_field(void *message, size_t field, uint32_t value)
 {
     yoke_pointer pointer;

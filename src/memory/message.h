@@ -56,12 +56,10 @@ YOKE_HOT bool yoke_header_intact(const struct yoke_wire_message *header, yoke_po
     return *(const uint32_t *)&header->check == (pointer ^ YOKE_MESSAGE_MAGIC);
 }
 
-/* Checks that this member may use a message, and gives its portable pointer. */
-YOKE_HOT int yoke_message_check(const void *message, yoke_pointer *pointer)
+YOKE_HOT int yoke_message_check_inline(const void *message, yoke_pointer *pointer)
 {
-    const struct yoke_wire_message *header = (const void *)((uintptr_t)message - YOKE_MESSAGE_HEADER);
     const struct yoke_local_region *region = yoke_local.regions;
-    uintptr_t offset = (uintptr_t)header - (uintptr_t)region->base;
+    uintptr_t offset = (uintptr_t)message - YOKE_MESSAGE_HEADER - (uintptr_t)region->base;
     if (YOKE_PORT_FAST_PATHS && YOKE_LIKELY(yoke_aligned_below(offset, region->header_places))) {
         *pointer = (uint32_t)offset + YOKE_MESSAGE_HEADER;
     } else {
@@ -69,6 +67,7 @@ YOKE_HOT int yoke_message_check(const void *message, yoke_pointer *pointer)
         if (*pointer % 8 || (*pointer & yoke_local.offset_mask) < YOKE_MESSAGE_HEADER)
             return YOKE_ERROR_FOREIGN;
     }
+    const struct yoke_wire_message *header = yoke_header_of(message);
     yoke_region_invalidate(*pointer, header, sizeof *header);
     if (YOKE_UNLIKELY(!yoke_header_intact(header, *pointer)))
         return YOKE_ERROR_FOREIGN;
@@ -76,6 +75,16 @@ YOKE_HOT int yoke_message_check(const void *message, yoke_pointer *pointer)
     if (YOKE_UNLIKELY(state != YOKE_MESSAGE_HELD + yoke_local.member) && state != YOKE_MESSAGE_SHARED)
         return YOKE_ERROR_NOT_OWNER;
     return YOKE_OK;
+}
+
+int yoke_message_check_called(const void *message, yoke_pointer *pointer);
+
+/* Checks that this member may use a message, and gives its portable pointer. Firmware keeps one copy of it.
+ */
+YOKE_HOT int yoke_message_check(const void *message, yoke_pointer *pointer)
+{
+    return YOKE_PORT_FAST_PATHS ? yoke_message_check_inline(message, pointer)
+                                : yoke_message_check_called(message, pointer);
 }
 
 /* Changes the state, behind everything else that was written to the header. */

@@ -16,6 +16,14 @@ bool member_sees(uint32_t member, uint32_t region)
     return directory.system->regions[region].cores >> directory.members[member].core & 1;
 }
 
+uint32_t member_regions(uint32_t member)
+{
+    uint32_t regions = 0;
+    for (uint32_t region = 0; region < yoke_local.layout.regions; region++)
+        regions |= (uint32_t)member_sees(member, region) << region;
+    return regions;
+}
+
 bool region_has_firmware(uint32_t region)
 {
     for (uint32_t core = 0; core < supervisor(); core++) {
@@ -43,6 +51,7 @@ static void prepare(uint32_t member)
     struct yoke_wire_member *wire = yoke_member(member);
     yoke_poke(&wire->core, directory.members[member].core);
     yoke_poke(&wire->firmware, member_is_firmware(member));
+    yoke_poke(&wire->hidden, member == supervisor() ? 0 : ~member_regions(member));
     yoke_poke(&wire->general.fenced, 1);
     yoke_poke(&wire->events.fenced, 1);
 }

@@ -59,13 +59,10 @@ static int create(struct request *request)
     queues[index] = (struct queue){.handle = handle, .reader = request->member};
     memcpy(queues[index].name, request->name, sizeof queues[index].name);
 
-    uint32_t regions = 0;
-    for (uint32_t region = 0; region < yoke_local.layout.regions; region++)
-        regions |= (uint32_t)member_sees(request->member, region) << region;
     struct yoke_wire_queue *wire = wire_of(handle);
     yoke_poke(&wire->reader, request->member);
     yoke_poke(&wire->core, directory.members[request->member].core);
-    yoke_poke(&wire->regions, regions);
+    yoke_poke(&wire->regions, member_regions(request->member));
     yoke_poke(&wire->lanes, !member_is_firmware(request->member));
     yoke_poke(&wire->signal.fenced, member_is_firmware(request->member));
     yoke_poke(&wire->signal.wanted, 0);
