@@ -63,7 +63,7 @@ int yoke_pool_bytes(const yoke_pool_config *config)
         result = yoke_region_describe(config->region, &region);
     if (result == YOKE_OK)
         result = yoke_pool_plan(&request, region.line, &plan);
-    return result < 0 ? result : (int)(plan.bytes + plan.alignment - 1);
+    return result != YOKE_OK ? result : (int)(plan.bytes + plan.alignment - 1);
 }
 
 int yoke_pool_create_with(const char *name, const yoke_pool_config *config, yoke_pool *pool)
