@@ -35,12 +35,17 @@ static void print_summary(const struct system *system)
     }
 }
 
-static bool suits_core(const struct system *system, int core, const char *path, struct problem *problem)
+static bool suits_core(const struct system *system, int core, const char *path, bool listed,
+                       struct problem *problem)
 {
-    enum target target = system->cores[core].target;
-    const struct driver *driver = driver_for_target(target);
-    struct image *image = image_open_for(path, target, problem);
-    bool good = image && (!driver->check || driver->check(system, core, image, problem) == 0);
+    struct image *image = image_open_for(path, system->cores[core].target, problem);
+    if (!image)
+        return false;
+    const struct driver *driver = driver_for_image(image);
+    bool good = !driver->check || driver->check(system, core, image, problem) == 0;
+    if (good && (listed || image->foreign))
+        printf("  image      %s: %s%s\n", path, image->processor,
+               image->foreign ? "; it can be loaded and read, but not started" : "");
     image_close(image);
     return good;
 }
@@ -49,7 +54,7 @@ static bool check_program(const struct system *system, int id)
 {
     const struct system_core *core = &system->cores[id];
     struct problem problem;
-    if (suits_core(system, id, core->program, &problem))
+    if (suits_core(system, id, core->program, false, &problem))
         return true;
     cli_fail("%s:%d: core %s: %s", cli_system_path(NULL), core->program_line, core->name, problem.text);
     return false;
@@ -68,16 +73,17 @@ static int take_core(const struct system *system, const char **argument)
     return -1;
 }
 
-/* The first core with the image's target, or a yoke_error. */
+/* The first core that takes the image, or a yoke_error. */
 static int find_core(const struct system *system, const char *path, struct problem *problem)
 {
     struct image *image = image_open(path, problem);
     if (!image)
         return YOKE_ERROR_IMAGE;
     enum target target = image->target;
+    bool foreign = image->foreign;
     image_close(image);
     for (int id = 0; id < system->core_count; id++) {
-        if (system->cores[id].target == target)
+        if (foreign || system->cores[id].target == target)
             return id;
     }
     return problem_set(
@@ -92,11 +98,10 @@ static bool check_image(const struct system *system, const char *path)
     int core = take_core(system, &path);
     if (core < 0)
         core = find_core(system, path, &problem);
-    if (core < 0 || !suits_core(system, core, path, &problem)) {
+    if (core < 0 || !suits_core(system, core, path, true, &problem)) {
         cli_fail("%s", problem.text);
         return false;
     }
-    printf("  image      %s: %s\n", path, target_name(system->cores[core].target));
     return true;
 }
 

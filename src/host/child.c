@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
@@ -10,6 +11,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -25,6 +27,11 @@ struct launch {
     const char *failed_step;
     int error;
 };
+
+static const char *program_of(const struct child_plan *plan)
+{
+    return plan->program ? plan->program : plan->arguments[0];
+}
 
 static int pin(int cpu)
 {
@@ -81,7 +88,7 @@ static const char *execute(const struct launch *launch)
     reset_signals();
     if (plan->hold && ptrace(PTRACE_TRACEME, 0, NULL, NULL) != 0)
         return "use ptrace to hold";
-    execvpe(plan->arguments[0], plan->arguments, plan->environment ? plan->environment : environ);
+    execvpe(program_of(plan), plan->arguments, plan->environment ? plan->environment : environ);
     return "run";
 }
 
@@ -145,7 +152,7 @@ static pid_t spawn(struct launch *launch, int *descriptor)
 
 int child_start(struct child *child, const struct child_plan *plan, struct problem *problem)
 {
-    const char *program = plan->arguments[0];
+    const char *program = program_of(plan);
     struct launch launch = {
         .plan = plan, .parent = getpid(), .own_group = plan->output >= 0 || !have_terminal()};
     *child = (struct child){.descriptor = -1, .lifeline = {-1, -1}};
@@ -221,6 +228,29 @@ bool child_is_busy(const struct child *child)
         busy = entry->d_name[0] != '.' && thread_is_busy(dirfd(threads), entry->d_name);
     closedir(threads);
     return busy;
+}
+
+bool process_find_mappings(pid_t process, int memory,
+                           void (*found)(void *context, uint64_t offset, uint64_t address), void *context)
+{
+    char path[64], inode[32];
+    snprintf(path, sizeof path, "/proc/%d/maps", process);
+    struct stat file;
+    FILE *maps = fstat(memory, &file) == 0 ? fopen(path, "re") : NULL;
+    if (!maps)
+        return false;
+    snprintf(inode, sizeof inode, " %ju ", (uintmax_t)file.st_ino);
+    char *line = NULL;
+    size_t room = 0;
+    while (getline(&line, &room, maps) > 0) {
+        uint64_t address, offset;
+        if (strstr(line, "/memfd:") && strstr(line, inode) &&
+            sscanf(line, "%" SCNx64 "-%*x %*s %" SCNx64, &address, &offset) == 2)
+            found(context, offset, address);
+    }
+    free(line);
+    fclose(maps);
+    return true;
 }
 
 int child_reap(struct child *child, struct problem *cause)

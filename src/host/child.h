@@ -7,7 +7,8 @@
 #include "host/problem.h"
 
 struct child_plan {
-    char *const *arguments;   /* the program first: a path, or a name to look for on PATH */
+    const char *program;      /* a path, or a name to look for on PATH; NULL for the first argument */
+    char *const *arguments;   /* the program's name first */
     char *const *environment; /* NULL for ours */
     const char *folder;       /* to run in; NULL for ours */
     int output;      /* its standard output and error, with no input; -1 leaves it our three streams */
@@ -37,6 +38,10 @@ bool child_shares_terminal(const struct child *child);
 
 /* Whether any of its threads is running or wants to. */
 bool child_is_busy(const struct child *child);
+
+/* Calls `found` for each mapping that a process has of a memory file. False if that cannot be told. */
+bool process_find_mappings(pid_t process, int memory,
+                           void (*found)(void *context, uint64_t offset, uint64_t address), void *context);
 
 /* Waits for its end and kills what remains of its group. Returns its status, or 128 plus the signal, and puts
  * that into words: "exited with status 3". */

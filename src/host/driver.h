@@ -6,8 +6,11 @@
 #ifndef YOKE_HOST_DRIVER_H
 #define YOKE_HOST_DRIVER_H
 
+#include <yoke/control.h>
+
 #include "host/child.h"
 #include "host/image.h"
+#include "host/layout.h"
 
 /* One life of one core, from load to unload. */
 struct boot {
@@ -15,6 +18,7 @@ struct boot {
     const struct system *system;
     int core;
     const struct image *image; /* for the core's target */
+    const char *name;          /* what the program gets as its own */
     char *const *arguments;    /* ends with NULL; without the program's name */
     const char *system_name;   /* what a process needs in $YOKE_SYSTEM to attach */
     const char *folder;        /* a process's working directory, or NULL for ours */
@@ -51,6 +55,14 @@ struct driver {
     int (*write)(struct boot *boot, uint64_t address, const void *buffer, size_t size,
                  struct problem *problem);
 
+    /* Lists the core's own memory, in at most 2 * IMAGE_SEGMENTS_MAX ranges, and returns their number. */
+    size_t (*private_memory)(const struct boot *boot, yoke_memory_range *ranges);
+
+    /* Fills in the address at which the core has, or will have, each of these regions: all that it sees, in
+     * order. It needs no boot; the child's process is 0 then. */
+    void (*place_regions)(enum target target, const struct child *child, const struct layout *layout,
+                          yoke_memory_range *regions, size_t count);
+
     /* What to add to the image's addresses. NULL means 0. */
     int (*bias)(struct boot *boot, uint64_t *bias, struct problem *problem);
 
@@ -74,6 +86,18 @@ struct driver {
 extern const struct driver driver_native;
 extern const struct driver driver_qemu; /* rv32 and m33 */
 
+/* For a foreign image on any core. It has no child, and only loads, unloads and has memory. */
+extern const struct driver driver_inert;
+
 const struct driver *driver_for_target(enum target target);
+const struct driver *driver_for_image(const struct image *image);
+
+/* Returns YOKE_ERROR_FOREIGN. */
+int driver_no_memory(uint64_t address, size_t size, struct problem *problem);
+
+static inline yoke_memory_range private_range(uint64_t address, uint64_t size)
+{
+    return (yoke_memory_range){.address = address, .size = size, .region = -1};
+}
 
 #endif

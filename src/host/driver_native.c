@@ -11,6 +11,7 @@
 #include <termios.h>
 #include <unistd.h>
 
+#include "host/directory/directory.h"
 #include "host/driver.h"
 #include "host/words.h"
 
@@ -54,9 +55,10 @@ static char **make_environment(const struct boot *boot)
 
 static int spawn(struct boot *boot, int output, struct problem *problem)
 {
-    char **arguments = words_copy(boot->image->path, boot->arguments);
+    char **arguments = words_copy(boot->name, boot->arguments);
     char **environment = make_environment(boot);
     struct child_plan plan = {
+        .program = boot->image->path,
         .arguments = arguments,
         .environment = environment,
         .folder = boot->folder,
@@ -152,8 +154,50 @@ static int bias(struct boot *boot, uint64_t *bias, struct problem *problem)
 {
     uint64_t entry = 0;
     int result = await_entry(boot, &entry, problem);
-    *bias = entry - boot->image->entry;
+    *bias = result == 0 && boot->image->segment_count ? entry - boot->image->entry : 0;
     return result;
+}
+
+static size_t private_memory(const struct boot *boot, yoke_memory_range *ranges)
+{
+    const struct image *image = boot->image;
+    uint64_t entry = 0;
+    struct problem ended;
+    if (await_entry(boot, &entry, &ended) != 0)
+        return 0;
+    for (size_t index = 0; index < image->segment_count; index++)
+        ranges[index] = private_range(image->segments[index].address + entry - image->entry,
+                                      image->segments[index].memory_size);
+    return image->segment_count;
+}
+
+struct placement {
+    const struct layout *layout;
+    yoke_memory_range *regions;
+    size_t count;
+};
+
+static void note_region(void *context, uint64_t offset, uint64_t address)
+{
+    const struct placement *placement = context;
+    for (size_t index = 0; index < placement->count; index++)
+        if (placement->layout->regions[placement->regions[index].region].offset == offset)
+            placement->regions[index].address = address;
+}
+
+/* Until the process has attached, the answer is where it will try first. */
+static void place_regions(enum target target, const struct child *child, const struct layout *layout,
+                          yoke_memory_range *regions, size_t count)
+{
+    (void)target;
+    uint64_t top = YOKE_LOW_TOP;
+    for (size_t index = 0; index < count; index++) {
+        regions[index].address = top - yoke_low_span(regions[index].size);
+        top = regions[index].address - YOKE_LOW_STEP;
+    }
+    if (child->process)
+        process_find_mappings(child->process, directory_link()->memory, note_region,
+                              &(struct placement){layout, regions, count});
 }
 
 static int transfer(struct boot *boot, uint64_t address, void *into, const void *from, size_t size,
@@ -198,6 +242,8 @@ const struct driver driver_native = {
     .stop = stop,
     .read = read_memory,
     .write = write_memory,
+    .private_memory = private_memory,
+    .place_regions = place_regions,
     .bias = bias,
     .output = output,
     .unload = unload,

@@ -109,7 +109,7 @@ static int load(struct boot *boot, struct problem *problem)
     struct console console;
     int result = check(boot->system, boot->core, boot->image, problem);
     if (result == 0)
-        result = console_open(&console, boot->core, boot->image->path, boot->arguments, problem);
+        result = console_open(&console, boot->core, boot->name, boot->arguments, problem);
     if (result < 0)
         return result;
     console.splits_errors = boot->foreground;
@@ -148,13 +148,24 @@ static void stop(struct boot *boot)
     child_signal(&boot->child, SIGKILL);
 }
 
-/* Device registers count as no memory, since reading one can swallow a ring. */
-static int no_memory(uint64_t address, size_t size, struct problem *problem)
+static size_t private_memory(const struct boot *boot, yoke_memory_range *ranges)
 {
-    return problem_set(problem, YOKE_ERROR_FOREIGN, "the core has no memory for %zu bytes at 0x%08" PRIx64,
-                       size, address);
+    const struct machine *machine = machine_for(boot->image->target);
+    ranges[0] = private_range(machine->code.start, machine->code.size);
+    ranges[1] = private_range(machine->ram.start, machine->ram.size);
+    return 2;
 }
 
+static void place_regions(enum target target, const struct child *child, const struct layout *layout,
+                          yoke_memory_range *regions, size_t count)
+{
+    (void)child;
+    for (size_t index = 0; index < count; index++)
+        regions[index].address =
+            machine_for(target)->window.start + layout->regions[regions[index].region].offset;
+}
+
+/* Device registers count as no memory, since reading one can swallow a ring. */
 static int read_memory(struct boot *boot, uint64_t address, void *buffer, size_t size,
                        struct problem *problem)
 {
@@ -162,7 +173,7 @@ static int read_memory(struct boot *boot, uint64_t address, void *buffer, size_t
     if (is_private(emulation->machine, address, size))
         return gdb_read(&emulation->gdb, (uint32_t)address, buffer, size, problem);
     if (!holds(emulation->window, address, size))
-        return no_memory(address, size, problem);
+        return driver_no_memory(address, size, problem);
     ssize_t done = pread(directory_link()->memory, buffer, size, (off_t)address - emulation->window.start);
     return done == (ssize_t)size ? 0 : cannot("read the system's memory", problem);
 }
@@ -174,7 +185,7 @@ static int write_memory(struct boot *boot, uint64_t address, const void *buffer,
     if (is_private(emulation->machine, address, size))
         return gdb_write(&emulation->gdb, (uint32_t)address, buffer, size, problem);
     if (!holds(emulation->window, address, size))
-        return no_memory(address, size, problem);
+        return driver_no_memory(address, size, problem);
     ssize_t done = pwrite(directory_link()->memory, buffer, size, (off_t)address - emulation->window.start);
     return done == (ssize_t)size ? 0 : cannot("write the system's memory", problem);
 }
@@ -229,6 +240,8 @@ const struct driver driver_qemu = {
     .stop = stop,
     .read = read_memory,
     .write = write_memory,
+    .private_memory = private_memory,
+    .place_regions = place_regions,
     .poll = poll_console,
     .output = output,
     .finish = finish,

@@ -77,7 +77,7 @@ expect 0 '-f' yoke exec actor say -f
 expect 4 '' yoke exec actor exit 4
 expect 0 'I am HOST' yoke exec /bin/sh -c 'cd / && cli-actor attach self'
 expect 2 'which image' yoke exec
-expect 1 'neither an ELF file' yoke exec main.c
+expect 1 'neither ELF, TI COFF2' yoke exec main.c
 expect 1 'no regular file' yoke exec .
 mkfifo fifo
 expect 1 'no regular file' yoke exec fifo

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/pidfd.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "host/supervisor/internal.h"
@@ -45,24 +44,18 @@ static void drop(void *owner)
     free(client);
 }
 
+static void note_mapping(void *found, uint64_t offset, uint64_t address)
+{
+    (void)offset;
+    (void)address;
+    *(bool *)found = true;
+}
+
 /* In doubt, it does. */
 static bool maps_our_memory(pid_t process)
 {
-    char path[64], wanted[32];
-    snprintf(path, sizeof path, "/proc/%d/maps", process);
-    struct stat memory;
-    FILE *maps = fstat(directory_link()->memory, &memory) == 0 ? fopen(path, "re") : NULL;
-    if (!maps)
-        return true;
-    snprintf(wanted, sizeof wanted, " %ju ", (uintmax_t)memory.st_ino);
-    char *line = NULL;
-    size_t room = 0;
     bool found = false;
-    while (!found && getline(&line, &room, maps) > 0)
-        found = strstr(line, "/memfd:") && strstr(line, wanted);
-    free(line);
-    fclose(maps);
-    return found;
+    return !process_find_mappings(process, directory_link()->memory, note_mapping, &found) || found;
 }
 
 /* A member's socket closes when it ends or execs, but also if the program closes descriptors that it does not

@@ -62,9 +62,10 @@ bool core_open(struct supervisor *supervisor, int id)
 void core_close(struct core *core)
 {
     words_free(core->command);
+    image_close(core->kept);
 }
 
-static int open_image(const struct core *core, const char *program, struct image **opened,
+static int open_image(const struct core *core, const char *program, unsigned flags, struct image **opened,
                       struct problem *problem)
 {
     if (!program)
@@ -74,9 +75,15 @@ static int open_image(const struct core *core, const char *program, struct image
     struct image *image = image_open_for(program, core->settings->target, problem);
     if (!image)
         return YOKE_ERROR_IMAGE;
-    int result = child_check_cpu(core->settings->cpu, problem);
-    if (result == 0 && core->driver->check)
-        result = core->driver->check(core->supervisor->system, core->id, image, problem);
+    const struct driver *driver = driver_for_image(image);
+    int result = flags & LOAD_HELD ? 0 : image_check_runnable(image, problem);
+    if (result == 0)
+        result = child_check_cpu(core->settings->cpu, problem);
+    if (result == 0 && driver->check)
+        result = driver->check(core->supervisor->system, core->id, image, problem);
+    /* Linux lets nobody write to a program that runs. Other images have no such guard. */
+    if (result == 0 && opened && (driver != &driver_native || core->status.claims))
+        result = image_copy_file(image, problem);
     if (result == 0 && opened)
         *opened = image;
     else
@@ -84,9 +91,9 @@ static int open_image(const struct core *core, const char *program, struct image
     return result;
 }
 
-int core_check(const struct core *core, const char *program, struct problem *problem)
+int core_check(const struct core *core, const char *program, unsigned flags, struct problem *problem)
 {
-    return open_image(core, program, NULL, problem);
+    return open_image(core, program, flags, NULL, problem);
 }
 
 static void note_output(void *owner)
@@ -112,8 +119,20 @@ static void discard_image(struct core *core)
     if (core->firmware_member >= 0)
         directory_leave(core->firmware_member);
     core->firmware_member = -1;
-    image_close(core->image);
+    if (core->keeps_image)
+        core->kept = core->image;
+    else
+        image_close(core->image);
     core->image = NULL;
+    core->keeps_image = false;
+    if (!core->kept)
+        core->status.image = 0;
+}
+
+static void drop_kept_image(struct core *core)
+{
+    image_close(core->kept);
+    core->kept = NULL;
 }
 
 static void unload(struct core *core)
@@ -135,10 +154,13 @@ static bool watch_boot(struct core *core)
             watch_add(supervisor, &core->poll_watch, boot->poll_descriptor, poll_driver, core));
 }
 
-static int boot_image(struct core *core, char **command, bool hold, struct problem *problem)
+static int boot_image(struct core *core, char **command, unsigned flags, struct problem *problem)
 {
     struct supervisor *supervisor = core->supervisor;
-    if (core->settings->target != TARGET_NATIVE) {
+    bool foreign = core->image->foreign;
+    char **argv = flags & LOAD_ARGV ? command + 1 : command;
+    core->driver = driver_for_image(core->image);
+    if (core->settings->target != TARGET_NATIVE && !foreign) {
         int member = directory_join(core->id, 0, problem);
         if (member < 0)
             return member;
@@ -147,15 +169,16 @@ static int boot_image(struct core *core, char **command, bool hold, struct probl
     core->boot = (struct boot){.system = supervisor->system,
                                .core = core->id,
                                .image = core->image,
-                               .arguments = command + 1,
+                               .name = argv[0],
+                               .arguments = argv + 1,
                                .system_name = supervisor->system_name,
                                .folder = is_lead(core) ? NULL : supervisor->folder,
                                .foreground = is_lead(core),
-                               .hold = hold,
+                               .hold = flags & LOAD_HELD,
                                .output_descriptor = -1,
                                .poll_descriptor = -1};
     int result = core->driver->load(&core->boot, problem);
-    if (result != 0 || watch_boot(core))
+    if (result != 0 || foreign || watch_boot(core))
         return result;
     result = problem_set(problem, YOKE_ERROR_SYSTEM, "cannot watch it: %s", strerror(errno));
     core->driver->stop(&core->boot);
@@ -164,16 +187,34 @@ static int boot_image(struct core *core, char **command, bool hold, struct probl
     return result;
 }
 
-int core_load(struct core *core, const char *program, char *const *arguments, bool hold,
+int core_bias(struct core *core, uint64_t *bias, struct problem *problem)
+{
+    *bias = core->image ? 0 : core->kept_bias;
+    return core->image && core->driver->bias ? core->driver->bias(&core->boot, bias, problem) : 0;
+}
+
+int core_keep_image(struct core *core, struct problem *problem)
+{
+    if (!core->image || core->keeps_image)
+        return 0;
+    int result = image_copy_file(core->image, problem);
+    core->keeps_image = result == 0;
+    /* A process that is gone already leaves its symbols as they were linked. */
+    struct problem ended;
+    core_bias(core, &core->kept_bias, &ended);
+    return result;
+}
+
+int core_load(struct core *core, const char *program, char *const *arguments, unsigned flags,
               struct problem *problem)
 {
-    int result = open_image(core, program, &core->image, problem);
+    int result = open_image(core, program, flags, &core->image, problem);
     if (!core->image)
         return result;
     if (!arguments && is_lead(core))
         arguments = core->supervisor->options.lead_arguments;
     char **command = words_copy(core->image->path, arguments ? arguments : core->settings->arguments);
-    result = command ? boot_image(core, command, hold, problem)
+    result = command ? boot_image(core, command, flags, problem)
                      : problem_set(problem, YOKE_ERROR_SYSTEM, "out of memory");
     if (result != 0) {
         words_free(command);
@@ -185,14 +226,22 @@ int core_load(struct core *core, const char *program, char *const *arguments, bo
     core->status.state = YOKE_CORE_LOADED;
     core->stop_asked = false;
     core->restart_at = YOKE_FOREVER;
-    return 0;
+    core->command_flags = flags & LOAD_ARGV;
+    /* Starting a kept image again is no new load to those who hold its number. */
+    if (flags & LOAD_HELD || !core->kept)
+        core->status.image = ++core->loads;
+    drop_kept_image(core);
+    return core->status.claims ? core_keep_image(core, problem) : 0;
 }
 
 int core_start(struct core *core, struct problem *problem)
 {
+    if (core->image && core->image->foreign)
+        return image_check_runnable(core->image, problem);
     char **last = core->command;
-    int result =
-        core->image ? 0 : core_load(core, last ? last[0] : NULL, last ? last + 1 : NULL, false, problem);
+    int result = core->image ? 0
+                             : core_load(core, last ? last[0] : NULL, last ? last + 1 : NULL,
+                                         core->command_flags, problem);
     if (result == 0)
         result = core->driver->start(&core->boot, problem);
     if (result != 0) {
@@ -200,26 +249,57 @@ int core_start(struct core *core, struct problem *problem)
             core_stop(core);
         return result;
     }
-    core->status = (yoke_core_status){.state = YOKE_CORE_RUNNING, .boots = core->status.boots + 1};
+    core->status.state = YOKE_CORE_RUNNING;
+    core->status.exit_status = 0;
+    core->status.boots++;
     core->cause.text[0] = '\0';
     core->unrecovered = false;
     core->started_at = yoke_now();
     return 0;
 }
 
-void core_stop(struct core *core)
+static yoke_core_state stopped_state(const struct core *core)
+{
+    return core->kept ? YOKE_CORE_HALTED : YOKE_CORE_OFFLINE;
+}
+
+static void end_boot(struct core *core)
 {
     core->restart_at = YOKE_FOREVER;
     core->stop_asked = true;
     if (core->boot.child.process)
         core->driver->stop(&core->boot);
-    else if (!core->image)
-        core->status.state = YOKE_CORE_OFFLINE;
+    else if (core->image && core->image->foreign)
+        unload(core);
+    if (!core->image)
+        core->status.state = stopped_state(core);
+}
+
+void core_stop(struct core *core)
+{
+    core->keeps_image = false;
+    drop_kept_image(core);
+    if (!core->image)
+        core->status.image = 0;
+    end_boot(core);
+}
+
+int core_halt(struct core *core, struct problem *problem)
+{
+    int result = core_keep_image(core, problem);
+    if (result == 0)
+        end_boot(core);
+    return result;
+}
+
+static bool has_lost_child(const struct core *core)
+{
+    return core->image && !core->image->foreign && !core->boot.child.process;
 }
 
 bool core_is_ending(const struct core *core)
 {
-    return core->image && (core->stop_asked || !core->boot.child.process);
+    return (core->image && core->stop_asked) || has_lost_child(core);
 }
 
 /* The first restart is at once. Returns the delay in milliseconds. */
@@ -278,7 +358,9 @@ static void conclude(struct core *core)
     int status = core->status.exit_status = core->boot.exit_status;
     /* It may have failed by itself just before our blow. */
     bool stopped = core->stop_asked && status == 128 + SIGKILL;
-    core->status.state = core->stop_asked ? YOKE_CORE_OFFLINE : status ? YOKE_CORE_FAILED : YOKE_CORE_EXITED;
+    core->status.state = core->stop_asked ? stopped_state(core)
+                         : status         ? YOKE_CORE_FAILED
+                                          : YOKE_CORE_EXITED;
     problem_set(&core->cause, 0, "%s", stopped ? "was stopped" : core->boot.cause.text);
     if (status != 0 && !stopped)
         handle_failure(core, was_running);
@@ -297,7 +379,7 @@ static void restart(struct core *core)
 yoke_time core_step(struct core *core)
 {
     struct supervisor *supervisor = core->supervisor;
-    if (core->image && !core->boot.child.process && clients_count_members(supervisor, core, true) == 0)
+    if (has_lost_child(core) && clients_count_members(supervisor, core, true) == 0)
         conclude(core);
     /* Restarts wait too: each could add to the output that nobody reads. The printer tells when there is
      * room. */

@@ -25,7 +25,7 @@ static bool has_boot(const struct core *core)
 
 static bool needs_supervisor(const struct core *core)
 {
-    return has_boot(core) || is_active(core);
+    return has_boot(core) || core->kept || is_active(core);
 }
 
 static bool is_busy(const struct core *core)

@@ -26,11 +26,12 @@ struct watch {
 struct core {
     struct supervisor *supervisor;
     const struct system_core *settings;
-    const struct driver *driver;
+    const struct driver *driver; /* of its boot */
     int id;
     yoke_core_status status;
-    struct problem cause; /* of its last end */
-    char **command;       /* the image last loaded and its arguments, or NULL */
+    struct problem cause;   /* of its last end */
+    char **command;         /* the image last loaded and its arguments, or NULL */
+    unsigned command_flags; /* LOAD_ARGV, or 0 */
 
     struct image *image; /* set as long as there is a boot */
     struct boot boot;
@@ -38,6 +39,14 @@ struct core {
     bool stop_asked;
     bool has_output; /* the driver may have some */
     struct watch child_watch, output_watch, poll_watch, doorbell_watch;
+
+    bool keeps_image;   /* when this boot ends */
+    struct image *kept; /* that of a boot which has ended */
+    uint64_t kept_bias;
+    uint32_t loads;
+    bool claims_power; /* the last release stops it */
+    size_t mapping_count;
+    yoke_memory_range mappings[YOKE_MAPPINGS_MAX];
 
     bool unrecovered; /* it failed, and has not been started since */
     unsigned quick_failures;
@@ -90,7 +99,7 @@ struct supervisor {
     yoke_time quiet_at; /* when finishing ends unless a core is busy */
     int interruption;   /* a signal, or 0 */
 
-    char buffer[YOKE_PROTOCOL_DATA_MAX]; /* for one step's use */
+    _Alignas(uint64_t) char buffer[YOKE_PROTOCOL_DATA_MAX]; /* for one step's use */
 };
 
 /* supervisor.c */
@@ -110,13 +119,30 @@ int ending_status(const struct supervisor *supervisor);
 /* core.c: one core's life. */
 bool core_open(struct supervisor *supervisor, int id);
 void core_close(struct core *core);
-int core_check(const struct core *core, const char *program, struct problem *problem);
-int core_load(struct core *core, const char *program, char *const *arguments, bool hold,
+enum {
+    LOAD_HELD = 1, /* no start follows at once */
+    LOAD_ARGV = 2, /* the first argument is the program's name */
+};
+int core_check(const struct core *core, const char *program, unsigned flags, struct problem *problem);
+int core_load(struct core *core, const char *program, char *const *arguments, unsigned flags,
               struct problem *problem);
 int core_start(struct core *core, struct problem *problem);
-void core_stop(struct core *core); /* only begins to, if there is a boot */
+void core_stop(struct core *core);                               /* only begins to, if there is a boot */
+int core_halt(struct core *core, struct problem *problem);       /* likewise, but it keeps its image */
+int core_keep_image(struct core *core, struct problem *problem); /* beyond the end of this boot */
+int core_bias(struct core *core, uint64_t *bias, struct problem *problem);
 bool core_is_ending(const struct core *core);
 yoke_time core_step(struct core *core);
+
+/* memory.c: see yoke/control.h. The list needs room for YOKE_MEMORY_RANGES_MAX. */
+size_t memory_list(const struct core *core, yoke_memory_range *ranges);
+int memory_copy(struct core *core, uint64_t address, void *buffer, size_t size, bool writes,
+                struct problem *problem);
+int memory_map(struct core *core, uint64_t address, uint32_t size, struct problem *problem);
+int memory_unmap(struct core *core, uint64_t address, uint32_t size, struct problem *problem);
+_Static_assert(YOKE_REGIONS_MAX + YOKE_MAPPINGS_MAX + 2 * IMAGE_SEGMENTS_MAX <= YOKE_MEMORY_RANGES_MAX &&
+                   YOKE_MEMORY_RANGES_MAX * sizeof(yoke_memory_range) <= YOKE_PROTOCOL_DATA_MAX,
+               "a memory map fits one reply");
 
 /* output.c: where the cores' output and our remarks on them go. */
 void output_line(void *supervisor, int core, const char *text, size_t size);

@@ -18,6 +18,8 @@ struct exchange {
     struct client *client;
     const struct yoke_packet *request;
     struct core *core;
+    const struct image *image; /* the core's, and its bias, for a handler that needs them */
+    uint64_t bias;
     struct yoke_packet reply;
     int descriptors[YOKE_PROTOCOL_DESCRIPTORS_MAX];
     FILE *document; /* for an answer of any length */
@@ -60,6 +62,44 @@ static int stop(struct exchange *exchange)
     return exchange->core->image ? LATER : 0;
 }
 
+static int halt(struct exchange *exchange)
+{
+    int result = core_halt(exchange->core, &exchange->problem);
+    return result == 0 && exchange->core->image ? LATER : result;
+}
+
+static int claim(struct exchange *exchange)
+{
+    struct core *core = exchange->core;
+    uint64_t mode = exchange->request->header.value;
+    if (mode > YOKE_BOOT_NONE)
+        return problem_set(&exchange->problem, YOKE_ERROR_ARGUMENT, "there is no such boot mode");
+    if (core->status.claims == INT_MAX)
+        return problem_set(&exchange->problem, YOKE_ERROR_LIMIT, "it has too many claims");
+    int result = core_keep_image(core, &exchange->problem);
+    if (result != 0)
+        return result;
+    if (core->status.claims == 0) {
+        core->status.boot_mode = (yoke_boot_mode)mode;
+        core->claims_power = mode <= YOKE_BOOT_POWER_AND_START && !core->image;
+    }
+    return (int)++core->status.claims;
+}
+
+static int release(struct exchange *exchange)
+{
+    struct core *core = exchange->core;
+    if (core->status.claims > 1)
+        return (int)--core->status.claims;
+    if (core->claims_power && stop(exchange) == LATER)
+        return LATER;
+    core->status.claims = 0;
+    core->status.boot_mode = YOKE_BOOT_FULL;
+    core->claims_power = core->keeps_image = false;
+    core->mapping_count = 0;
+    return 0;
+}
+
 static int refuse_running(struct exchange *exchange)
 {
     return problem_set(&exchange->problem, YOKE_ERROR_STATE, "it is running already");
@@ -73,8 +113,11 @@ static int load(struct exchange *exchange)
     if (core->status.state == YOKE_CORE_RUNNING)
         return refuse_running(exchange);
     if (core->image) {
-        int result = core_check(core, program, &exchange->problem);
-        return result == 0 ? stop(exchange) : result;
+        int result = core_check(core, program, LOAD_HELD, &exchange->problem);
+        if (result == 0)
+            result = stop(exchange);
+        if (result != 0)
+            return result;
     }
     char **arguments = calloc(exchange->request->data_size + 1, sizeof *arguments);
     if (!arguments)
@@ -82,8 +125,10 @@ static int load(struct exchange *exchange)
     size_t count = 0;
     for (char *word = text + strlen(text) + 1; word < end; word += strlen(word) + 1)
         arguments[count++] = word;
-    int result = core_load(core, program, exchange->request->header.value ? arguments : NULL, true,
-                           &exchange->problem);
+    uint64_t words = exchange->request->header.value;
+    int result =
+        core_load(core, program, words == YOKE_LOAD_NO_WORDS ? NULL : arguments,
+                  words == YOKE_LOAD_ARGV && count ? LOAD_HELD | LOAD_ARGV : LOAD_HELD, &exchange->problem);
     free(arguments);
     return result;
 }
@@ -102,50 +147,127 @@ static int restart(struct exchange *exchange)
     if (!core->image)
         return start(exchange);
     /* A core that could not come back is better left running. */
-    int result = core_check(core, core->command[0], &exchange->problem);
-    return result == 0 ? stop(exchange) : result;
+    int result = core_check(core, core->command[0], 0, &exchange->problem);
+    if (result == 0)
+        result = stop(exchange);
+    return result == 0 ? start(exchange) : result;
+}
+
+static int give(struct exchange *exchange, const void *answer, size_t size)
+{
+    exchange->reply.data = memcpy(exchange->supervisor->buffer, answer, size);
+    exchange->reply.data_size = size;
+    return 0;
 }
 
 static int describe(struct exchange *exchange)
 {
-    exchange->reply.data = &exchange->core->status;
-    exchange->reply.data_size = sizeof exchange->core->status;
-    return 0;
+    return give(exchange, &exchange->core->status, sizeof exchange->core->status);
+}
+
+static int describe_image(struct exchange *exchange)
+{
+    const struct image *image = exchange->image;
+    uint64_t bias = exchange->bias;
+    yoke_image_info info = {image->entry + bias, image->start + bias, image->end + bias, bias};
+    return give(exchange, &info, sizeof info);
+}
+
+static int not_found(struct exchange *exchange, const char *what)
+{
+    return problem_set(&exchange->problem, YOKE_ERROR_NOT_FOUND, "%s has no %s '%s'", exchange->image->path,
+                       what, (const char *)exchange->request->data);
 }
 
 static int symbol(struct exchange *exchange)
 {
-    struct core *core = exchange->core;
-    const char *name = exchange->request->data;
-    uint64_t address, bias = 0;
-    if (!image_symbol(core->image, name, &address))
-        return problem_set(&exchange->problem, YOKE_ERROR_NOT_FOUND, "%s has no symbol '%s'",
-                           core->image->path, name);
-    int result = core->driver->bias ? core->driver->bias(&core->boot, &bias, &exchange->problem) : 0;
-    exchange->reply.header.value = address + bias;
+    uint64_t address;
+    if (!image_symbol(exchange->image, exchange->request->data, &address))
+        return not_found(exchange, "symbol");
+    address += exchange->bias;
+    return give(exchange, &address, sizeof address);
+}
+
+static int describe_section(struct exchange *exchange)
+{
+    const struct image_section *section = image_section(exchange->image, exchange->request->data);
+    if (!section)
+        return not_found(exchange, "section");
+    uint64_t bias = section->in_memory ? exchange->bias : 0;
+    yoke_section_info info = {.address = section->address + bias,
+                              .physical_address = section->physical_address + bias,
+                              .size = section->size,
+                              .number = (uint32_t)(section - exchange->image->sections) + 1,
+                              .in_memory = section->in_memory};
+    return give(exchange, &info, sizeof info);
+}
+
+static int reserve_reply(struct exchange *exchange)
+{
+    uint32_t size = exchange->request->header.size;
+    if (size > sizeof exchange->supervisor->buffer)
+        return problem_set(&exchange->problem, YOKE_ERROR_TOO_BIG, "too many bytes for one request");
+    exchange->reply.data = memset(exchange->supervisor->buffer, 0, size);
+    exchange->reply.data_size = size;
+    return 0;
+}
+
+static int read_section(struct exchange *exchange)
+{
+    const struct yoke_packet *request = exchange->request;
+    uint32_t number = 0;
+    if (request->data_size == sizeof number)
+        memcpy(&number, request->data, sizeof number);
+    if (number == 0 || number > exchange->image->section_count)
+        return problem_set(&exchange->problem, YOKE_ERROR_NOT_FOUND, "its image has no section %u", number);
+    const struct image_section *section = &exchange->image->sections[number - 1];
+    uint64_t offset = request->header.value;
+    if (offset > section->size || request->header.size > section->size - offset)
+        return problem_set(&exchange->problem, YOKE_ERROR_TOO_BIG, "section %u has only %ju bytes", number,
+                           (uintmax_t)section->size);
+    int result = reserve_reply(exchange);
+    if (result == 0 && section->bytes)
+        give(exchange, (const char *)section->bytes + offset, request->header.size);
     return result;
 }
 
 static int read_memory(struct exchange *exchange)
 {
     const struct yoke_header *header = &exchange->request->header;
-    if (header->size > sizeof exchange->supervisor->buffer)
-        return problem_set(&exchange->problem, YOKE_ERROR_TOO_BIG, "too many bytes for one request");
-    exchange->reply.data = exchange->supervisor->buffer;
-    exchange->reply.data_size = header->size;
-    struct core *core = exchange->core;
-    return header->size == 0 ? 0
-                             : core->driver->read(&core->boot, header->value, exchange->reply.data,
-                                                  header->size, &exchange->problem);
+    int result = reserve_reply(exchange);
+    if (result != 0 || header->size == 0)
+        return result;
+    return memory_copy(exchange->core, header->value, exchange->reply.data, header->size, false,
+                       &exchange->problem);
 }
 
 static int write_memory(struct exchange *exchange)
 {
     const struct yoke_packet *request = exchange->request;
-    struct core *core = exchange->core;
-    return request->data_size == 0 ? 0
-                                   : core->driver->write(&core->boot, request->header.value, request->data,
-                                                         request->data_size, &exchange->problem);
+    if (request->data_size == 0)
+        return 0;
+    return memory_copy(exchange->core, request->header.value, request->data, request->data_size, true,
+                       &exchange->problem);
+}
+
+static int list_memory(struct exchange *exchange)
+{
+    exchange->reply.data = exchange->supervisor->buffer;
+    size_t count = memory_list(exchange->core, exchange->reply.data);
+    exchange->reply.data_size = count * sizeof(yoke_memory_range);
+    return (int)count;
+}
+
+static int map(struct exchange *exchange)
+{
+    const struct yoke_header *header = &exchange->request->header;
+    return memory_map(exchange->core, header->value, header->size, &exchange->problem);
+}
+
+static int unmap(struct exchange *exchange)
+{
+    const struct yoke_header *header = &exchange->request->header;
+    return memory_unmap(exchange->core, header->value, header->size, &exchange->problem);
 }
 
 static int cannot_write_document(struct exchange *exchange)
@@ -201,7 +323,7 @@ static int down(struct exchange *exchange)
 enum need {
     NEEDS_CORE = 1,
     NEEDS_SETTLED = 2, /* waits while the core is ending */
-    NEEDS_BOOT = 4,
+    NEEDS_IMAGE = 4,
     NEEDS_FUTURE = 8, /* is refused once the system is stopping */
 };
 
@@ -217,13 +339,22 @@ static const struct handler {
     [YOKE_REQUEST_STOP] = {stop, NEEDS_CORE | NEEDS_SETTLED},
     [YOKE_REQUEST_RESTART] = {restart, NEEDS_CORE | NEEDS_SETTLED | NEEDS_FUTURE},
     [YOKE_REQUEST_DESCRIBE] = {describe, NEEDS_CORE},
-    [YOKE_REQUEST_SYMBOL] = {symbol, NEEDS_CORE | NEEDS_SETTLED | NEEDS_BOOT},
-    [YOKE_REQUEST_READ] = {read_memory, NEEDS_CORE | NEEDS_SETTLED | NEEDS_BOOT},
-    [YOKE_REQUEST_WRITE] = {write_memory, NEEDS_CORE | NEEDS_SETTLED | NEEDS_BOOT},
+    [YOKE_REQUEST_SYMBOL] = {symbol, NEEDS_CORE | NEEDS_SETTLED | NEEDS_IMAGE},
+    [YOKE_REQUEST_READ] = {read_memory, NEEDS_CORE | NEEDS_SETTLED},
+    [YOKE_REQUEST_WRITE] = {write_memory, NEEDS_CORE | NEEDS_SETTLED},
     [YOKE_REQUEST_STATUS] = {status, 0},
     [YOKE_REQUEST_LOG] = {show_log, 0},
     [YOKE_REQUEST_FOLLOW] = {show_log, 0},
     [YOKE_REQUEST_DOWN] = {down, 0},
+    [YOKE_REQUEST_CLAIM] = {claim, NEEDS_CORE | NEEDS_SETTLED | NEEDS_FUTURE},
+    [YOKE_REQUEST_RELEASE] = {release, NEEDS_CORE | NEEDS_SETTLED},
+    [YOKE_REQUEST_HALT] = {halt, NEEDS_CORE | NEEDS_SETTLED},
+    [YOKE_REQUEST_IMAGE] = {describe_image, NEEDS_CORE | NEEDS_SETTLED | NEEDS_IMAGE},
+    [YOKE_REQUEST_SECTION] = {describe_section, NEEDS_CORE | NEEDS_SETTLED | NEEDS_IMAGE},
+    [YOKE_REQUEST_SECTION_READ] = {read_section, NEEDS_CORE | NEEDS_SETTLED | NEEDS_IMAGE},
+    [YOKE_REQUEST_MEMORY] = {list_memory, NEEDS_CORE | NEEDS_SETTLED},
+    [YOKE_REQUEST_MAP] = {map, NEEDS_CORE},
+    [YOKE_REQUEST_UNMAP] = {unmap, NEEDS_CORE},
 };
 
 static int find_core(struct exchange *exchange)
@@ -245,14 +376,23 @@ static int find_core(struct exchange *exchange)
     return 0;
 }
 
+static int find_image(struct exchange *exchange)
+{
+    struct core *core = exchange->core;
+    exchange->image = core->image ? core->image : core->kept;
+    if (!exchange->image)
+        return problem_set(&exchange->problem, YOKE_ERROR_STATE, "nothing is loaded");
+    exchange->bias = core->kept_bias;
+    return core->keeps_image ? 0 : core_bias(core, &exchange->bias, &exchange->problem);
+}
+
 static int run_handler(struct exchange *exchange, const struct handler *handler)
 {
     const struct core *core = exchange->core;
     if (core && handler->needs & NEEDS_SETTLED && core_is_ending(core))
         return LATER;
-    if (core && handler->needs & NEEDS_BOOT && !core->image)
-        return problem_set(&exchange->problem, YOKE_ERROR_STATE, "nothing is loaded");
-    return handler->run(exchange);
+    int result = core && handler->needs & NEEDS_IMAGE ? find_image(exchange) : 0;
+    return result == 0 ? handler->run(exchange) : result;
 }
 
 static int handle(struct exchange *exchange)

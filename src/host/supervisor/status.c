@@ -8,7 +8,7 @@ static json_t *describe_core(const struct core *core)
 {
     static const char *const states[] = {
         [YOKE_CORE_OFFLINE] = "offline", [YOKE_CORE_LOADED] = "loaded", [YOKE_CORE_RUNNING] = "running",
-        [YOKE_CORE_EXITED] = "exited",   [YOKE_CORE_FAILED] = "failed",
+        [YOKE_CORE_EXITED] = "exited",   [YOKE_CORE_FAILED] = "failed", [YOKE_CORE_HALTED] = "halted",
     };
     const char *program = core->command ? core->command[0] : core->settings->program;
     bool has_ended = core->cause.text[0];

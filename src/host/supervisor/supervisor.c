@@ -205,8 +205,8 @@ int supervisor_start_cores(struct supervisor *supervisor, struct problem *proble
         for (int index = 0; index < count; index++) {
             struct core *core = order[index];
             struct problem cause;
-            int result = pass == CHECK  ? core_check(core, NULL, &cause)
-                         : pass == LOAD ? core_load(core, NULL, NULL, false, &cause)
+            int result = pass == CHECK  ? core_check(core, NULL, 0, &cause)
+                         : pass == LOAD ? core_load(core, NULL, NULL, 0, &cause)
                                         : core_start(core, &cause);
             if (result != 0)
                 return blame(core, result, &cause, problem);

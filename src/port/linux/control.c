@@ -52,7 +52,7 @@ static int ask(int core, struct yoke_packet *request, struct yoke_packet *reply)
                           : yoke_protocol_ask(socket, request, reply, -1, &cause);
     close(socket);
     if (result >= 0)
-        return 0;
+        return result;
     return fail(result == YOKE_ERROR_PEER_GONE ? YOKE_ERROR_SUPERVISOR : result, cause.text);
 }
 
@@ -87,9 +87,9 @@ static int pack_program(struct yoke_packet *request, const char *image, const ch
     return fits ? 0 : fail(YOKE_ERROR_TOO_BIG, "the image's path and its arguments exceed 64 KiB");
 }
 
-int yoke_core_load(int core, const char *image, const char *const *arguments)
+static int load(int core, const char *image, const char *const *arguments, enum yoke_load_words words)
 {
-    struct yoke_packet request = {.header = {.kind = YOKE_REQUEST_LOAD, .value = arguments != NULL},
+    struct yoke_packet request = {.header = {.kind = YOKE_REQUEST_LOAD, .value = words},
                                   .data = malloc(YOKE_PROTOCOL_DATA_MAX)};
     if (!request.data)
         return fail(YOKE_ERROR_SYSTEM, "out of memory");
@@ -98,6 +98,47 @@ int yoke_core_load(int core, const char *image, const char *const *arguments)
         result = ask(core, &request, &(struct yoke_packet){0});
     free(request.data);
     return result;
+}
+
+int yoke_core_load(int core, const char *image, const char *const *arguments)
+{
+    return load(core, image, arguments, arguments ? YOKE_LOAD_ARGUMENTS : YOKE_LOAD_NO_WORDS);
+}
+
+int yoke_core_load_argv(int core, const char *image, const char *const *argv)
+{
+    return load(core, image, argv, argv && *argv ? YOKE_LOAD_ARGV : YOKE_LOAD_NO_WORDS);
+}
+
+static int command_with(int core, enum yoke_request_kind kind, uint64_t value, uint32_t size)
+{
+    return ask(core, &(struct yoke_packet){.header = {.kind = kind, .value = value, .size = size}},
+               &(struct yoke_packet){0});
+}
+
+int yoke_core_claim(int core, yoke_boot_mode mode)
+{
+    return command_with(core, YOKE_REQUEST_CLAIM, mode, 0);
+}
+
+int yoke_core_release(int core)
+{
+    return command(core, YOKE_REQUEST_RELEASE);
+}
+
+int yoke_core_map(int core, uint64_t address, uint32_t size)
+{
+    return command_with(core, YOKE_REQUEST_MAP, address, size);
+}
+
+int yoke_core_unmap(int core, uint64_t address, uint32_t size)
+{
+    return command_with(core, YOKE_REQUEST_UNMAP, address, size);
+}
+
+int yoke_core_halt(int core)
+{
+    return command(core, YOKE_REQUEST_HALT);
 }
 
 int yoke_core_start(int core)
@@ -110,41 +151,64 @@ int yoke_core_stop(int core)
     return command(core, YOKE_REQUEST_STOP);
 }
 
+static int query(int core, enum yoke_request_kind kind, const char *name, void *answer, size_t size)
+{
+    if (!name || (!answer && size) || strlen(name) > YOKE_PROTOCOL_DATA_MAX)
+        return fail(YOKE_ERROR_ARGUMENT, "an argument is NULL, or a name exceeds 64 KiB");
+    struct yoke_packet request = {.header.kind = kind, .data = (char *)name, .data_size = strlen(name)};
+    return ask(core, &request, &(struct yoke_packet){.data = answer, .data_size = size});
+}
+
 int yoke_core_describe(int core, yoke_core_status *status)
 {
-    if (!status)
-        return fail(YOKE_ERROR_ARGUMENT, "the status is NULL");
-    return ask(core, &(struct yoke_packet){.header.kind = YOKE_REQUEST_DESCRIBE},
-               &(struct yoke_packet){.data = status, .data_size = sizeof *status});
+    return query(core, YOKE_REQUEST_DESCRIBE, "", status, sizeof *status);
+}
+
+int yoke_core_image(int core, yoke_image_info *info)
+{
+    return query(core, YOKE_REQUEST_IMAGE, "", info, sizeof *info);
+}
+
+int yoke_core_section(int core, const char *name, yoke_section_info *info)
+{
+    return query(core, YOKE_REQUEST_SECTION, name, info, sizeof *info);
 }
 
 int yoke_core_symbol(int core, const char *name, uint64_t *address)
 {
-    if (!name || !address || strlen(name) > YOKE_PROTOCOL_DATA_MAX)
-        return fail(YOKE_ERROR_ARGUMENT, "the name or the address is NULL, or the name exceeds 64 KiB");
-    struct yoke_packet request = {
-        .header.kind = YOKE_REQUEST_SYMBOL, .data = (char *)name, .data_size = strlen(name)};
-    struct yoke_packet reply = {0};
-    int result = ask(core, &request, &reply);
-    if (result == 0)
-        *address = reply.header.value;
-    return result;
+    return query(core, YOKE_REQUEST_SYMBOL, name, address, sizeof *address);
 }
 
-static int transfer(int core, enum yoke_request_kind kind, uint64_t address, char *buffer, size_t size)
+int yoke_core_memory(int core, yoke_memory_range *ranges, size_t capacity)
+{
+    if (!ranges && capacity)
+        return fail(YOKE_ERROR_ARGUMENT, "the ranges are NULL");
+    yoke_memory_range *all = calloc(YOKE_MEMORY_RANGES_MAX, sizeof *all);
+    if (!all)
+        return fail(YOKE_ERROR_SYSTEM, "out of memory");
+    int count = query(core, YOKE_REQUEST_MEMORY, "", all, YOKE_MEMORY_RANGES_MAX * sizeof *all);
+    for (int index = 0; index < count && (size_t)index < capacity; index++)
+        ranges[index] = all[index];
+    free(all);
+    return count;
+}
+
+/* Repeats a request for as many parts as the bytes need, advancing its value. */
+static int transfer(int core, struct yoke_packet request, char *buffer, size_t size)
 {
     if (!buffer && size)
         return fail(YOKE_ERROR_ARGUMENT, "the buffer is NULL");
     for (;;) {
         uint32_t part = size < YOKE_PROTOCOL_DATA_MAX ? (uint32_t)size : YOKE_PROTOCOL_DATA_MAX;
-        struct yoke_packet request = {.header = {.kind = kind, .value = address, .size = part}}, reply = {0};
-        struct yoke_packet *carrier = kind == YOKE_REQUEST_WRITE ? &request : &reply;
+        struct yoke_packet reply = {0};
+        struct yoke_packet *carrier = request.header.kind == YOKE_REQUEST_WRITE ? &request : &reply;
+        request.header.size = part;
         carrier->data = buffer;
         carrier->data_size = part;
         int result = ask(core, &request, &reply);
         if (result < 0 || part == size)
             return result;
-        address += part;
+        request.header.value += part;
         buffer += part;
         size -= part;
     }
@@ -152,10 +216,19 @@ static int transfer(int core, enum yoke_request_kind kind, uint64_t address, cha
 
 int yoke_core_read(int core, uint64_t address, void *buffer, size_t size)
 {
-    return transfer(core, YOKE_REQUEST_READ, address, buffer, size);
+    struct yoke_packet request = {.header = {.kind = YOKE_REQUEST_READ, .value = address}};
+    return transfer(core, request, buffer, size);
 }
 
 int yoke_core_write(int core, uint64_t address, const void *buffer, size_t size)
 {
-    return transfer(core, YOKE_REQUEST_WRITE, address, (char *)buffer, size);
+    struct yoke_packet request = {.header = {.kind = YOKE_REQUEST_WRITE, .value = address}};
+    return transfer(core, request, (char *)buffer, size);
+}
+
+int yoke_core_section_read(int core, uint32_t number, void *buffer, size_t size)
+{
+    struct yoke_packet request = {
+        .header.kind = YOKE_REQUEST_SECTION_READ, .data = &number, .data_size = sizeof number};
+    return transfer(core, request, buffer, size);
 }

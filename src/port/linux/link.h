@@ -4,6 +4,18 @@
 
 #include "base/wire.h"
 
+/* A process maps the regions that it sees downwards from the top, each with a gap of one step that catches
+ * overruns. Vendor interfaces keep addresses in 32 bits, and AddressSanitizer owns those from 0x7FFF8000 up.
+ */
+#define YOKE_LOW_TOP 0x7FFF0000u
+#define YOKE_LOW_BOTTOM 0x01000000u
+#define YOKE_LOW_STEP 0x10000u
+
+static inline uintptr_t yoke_low_span(uintptr_t size)
+{
+    return (size + YOKE_LOW_STEP - 1) / YOKE_LOW_STEP * YOKE_LOW_STEP;
+}
+
 struct yoke_link {
     int socket;      /* idle while attached; end of file tells either side that the other is gone */
     int memory;      /* the area, then the regions */

@@ -12,11 +12,6 @@
 
 #include "port/linux/threads.h"
 
-/* Vendor interfaces keep addresses in 32 bits, and AddressSanitizer owns those from 0x7FFF8000 up. */
-#define LOW_TOP 0x7FFF0000u
-#define LOW_BOTTOM 0x01000000u
-#define LOW_STEP 0x10000u
-
 int yoke_port_failed;
 
 static struct member_process {
@@ -27,7 +22,7 @@ static struct member_process {
         size_t size;
     } mappings[1 + YOKE_REGIONS_MAX];
     size_t mapping_count;
-    uintptr_t low_used; /* bytes below LOW_TOP that regions took or had to skip */
+    uintptr_t low_used; /* bytes below YOKE_LOW_TOP that regions took or had to skip */
     int stop_watching;  /* an eventfd, if `watching` */
     bool watching;
     pthread_t watcher;
@@ -72,14 +67,13 @@ static void *map(uintptr_t address, uint32_t offset, size_t size)
     return mapped;
 }
 
-/* Regions go downwards from LOW_TOP, each with a gap above it that catches overruns. */
 void *yoke_port_map(uint32_t offset, uint32_t size)
 {
-    uintptr_t span = ((uintptr_t)size + LOW_STEP - 1) / LOW_STEP * LOW_STEP;
-    for (; process.low_used + span <= LOW_TOP - LOW_BOTTOM; process.low_used += LOW_STEP) {
-        void *mapped = map(LOW_TOP - process.low_used - span, offset, size);
+    uintptr_t span = yoke_low_span(size);
+    for (; process.low_used + span <= YOKE_LOW_TOP - YOKE_LOW_BOTTOM; process.low_used += YOKE_LOW_STEP) {
+        void *mapped = map(YOKE_LOW_TOP - process.low_used - span, offset, size);
         if (mapped) {
-            process.low_used += span + LOW_STEP;
+            process.low_used += span + YOKE_LOW_STEP;
             return mapped;
         }
         if (errno != EEXIST)

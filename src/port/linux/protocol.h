@@ -14,7 +14,7 @@
 #include "base/wire.h"
 
 /* Covers both this protocol and the shared memory's format. */
-#define YOKE_PROTOCOL_VERSION (YOKE_WIRE_VERSION << 8 | 1u)
+#define YOKE_PROTOCOL_VERSION (YOKE_WIRE_VERSION << 8 | 2u)
 #define YOKE_PROTOCOL_DATA_MAX 65536u
 #define YOKE_PROTOCOL_DESCRIPTORS_MAX (1 + YOKE_WIRE_MEMBERS_MAX)
 #define YOKE_PROTOCOL_BY_NAME (-1) /* as `core`: the data is its name */
@@ -24,13 +24,13 @@ enum yoke_request_kind {
     YOKE_REQUEST_JOIN,  /* gives the member in `result`, their number in `value`, the memory and the doorbells
                          */
     YOKE_REQUEST_LEAVE, /* on the connection that joined */
-    YOKE_REQUEST_LOAD,  /* data: the image, or "", and the arguments, each terminated; value: 1 if they are
-                           given */
+    YOKE_REQUEST_LOAD, /* data: the image, or "", and the arguments, each terminated; value: a yoke_load_words
+                        */
     YOKE_REQUEST_START,
     YOKE_REQUEST_STOP,
     YOKE_REQUEST_RESTART,
     YOKE_REQUEST_DESCRIBE, /* gives a yoke_core_status */
-    YOKE_REQUEST_SYMBOL,   /* data: the name; gives the address in `value` */
+    YOKE_REQUEST_SYMBOL,   /* data: the name; gives the address, as a uint64_t */
     YOKE_REQUEST_READ,     /* value: the address; size; gives the bytes */
     YOKE_REQUEST_WRITE,    /* value: the address; data */
     YOKE_REQUEST_STATUS,   /* gives a file of JSON */
@@ -38,7 +38,22 @@ enum yoke_request_kind {
                          `value`, and 1 in `result` if some were no longer kept */
     YOKE_REQUEST_FOLLOW, /* the same, but waits for a line */
     YOKE_REQUEST_DOWN,
+    YOKE_REQUEST_CLAIM, /* value: the boot mode */
+    YOKE_REQUEST_RELEASE,
+    YOKE_REQUEST_HALT,
+    YOKE_REQUEST_IMAGE,        /* gives a yoke_image_info */
+    YOKE_REQUEST_SECTION,      /* data: the name; gives a yoke_section_info */
+    YOKE_REQUEST_SECTION_READ, /* data: its number, as a uint32_t; value: the offset; size; gives the bytes */
+    YOKE_REQUEST_MEMORY,       /* gives yoke_memory_ranges, and their number in `result` */
+    YOKE_REQUEST_MAP,          /* value: the address; size */
+    YOKE_REQUEST_UNMAP,
     YOKE_REQUEST_KINDS
+};
+
+enum yoke_load_words {
+    YOKE_LOAD_NO_WORDS,
+    YOKE_LOAD_ARGUMENTS,
+    YOKE_LOAD_ARGV, /* the program's name too */
 };
 
 /* The first two fields keep their places in every version. */
