@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* The first member of every heap's object, so that a cast makes its handle an IHeap_Handle. */
 struct yoke_iheap {
@@ -21,6 +22,10 @@ struct yoke_iheap_functions {
     void (*free)(struct yoke_iheap *heap, void *block, size_t size);
     void (*stats)(struct yoke_iheap *heap, struct yoke_iheap_stats *stats);
     bool blocking; /* whether alloc and free may wait for a gate */
+    /* Optional: allocates a native message, which Yoke tracks, instead of a raw block. */
+    void *(*alloc_message)(struct yoke_iheap *heap, size_t size);
+    /* Optional: a native pool from which alloc_message takes all its blocks, on the pool's own terms, or 0. */
+    uint32_t (*pool)(struct yoke_iheap *heap);
 };
 
 /* For all of these, a NULL heap is the C library's. */

@@ -1,0 +1,2 @@
+# The headers that the packages syslink, ipc3 and bios share.
+yoke_headers(include yoke-ti)
