@@ -27,7 +27,8 @@ static void summarise(char *report)
 {
     for (unsigned long long rest = length; rest; rest >>= 8)
         add_byte((uint8_t)rest);
-    snprintf(report, REPORT_BYTES, "checksum: %lu %llu", (unsigned long)~crc, length);
+    uint32_t sum = ~crc;
+    snprintf(report, REPORT_BYTES, "checksum: %lu %llu", (unsigned long)sum, length);
 }
 
 int main(void)

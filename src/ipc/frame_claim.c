@@ -172,6 +172,10 @@ YOKE_COLD int search(struct frame_pool *pool, uint32_t first, uint32_t end, uint
                 state_of(ledger_at(pool, index)) != YOKE_FRAME_FREE)
                 continue;
             int result = own ? YOKE_OK : become_keeper(pool, index);
+            /* With two, the member can fetch one while the other is away. */
+            if (YOKE_PORT_FAST_PATHS && result == YOKE_OK && !keeper && index + 1 < end &&
+                !yoke_peek(&pool->keepers[index + 1]))
+                result = become_keeper(pool, index + 1);
             if (result < 0)
                 return result;
             if (take(pool, index, original))
@@ -181,22 +185,31 @@ YOKE_COLD int search(struct frame_pool *pool, uint32_t first, uint32_t end, uint
     return YOKE_ERROR_TIMEOUT;
 }
 
+/* Frames mostly come back in order, so the best guess is the next header of the run that this member keeps.
+ */
+YOKE_HOT uint32_t guess_after(const struct frame_pool *pool, uint32_t index, uint32_t first, uint32_t end)
+{
+    if (index + 1 < end && yoke_peek(&pool->keepers[index + 1]) == yoke_local.member + 1)
+        return index + 1;
+    while (index > first && yoke_peek(&pool->keepers[index - 1]) == yoke_local.member + 1)
+        index--;
+    return index;
+}
+
 int yoke_frame_claim(struct frame_pool *pool, uint32_t original)
 {
     uint32_t first = original == FRAME_NEW ? 0 : pool->shape.count;
     uint32_t end = original == FRAME_NEW ? pool->shape.count : pool->shape.headers;
     if (first == end)
         return YOKE_ERROR_TIMEOUT;
-    /* Frames mostly come back in order, so the best guess is the next header of the run that this member
-     * keeps. */
-    uint32_t *last = &pool->last_taken[original != FRAME_NEW];
-    uint32_t guess = *last + 1;
-    if (guess >= end || yoke_peek(&pool->keepers[guess]) != yoke_local.member + 1) {
-        for (guess = *last; guess > first && yoke_peek(&pool->keepers[guess - 1]) == yoke_local.member + 1;)
-            guess--;
-    }
-    int index = YOKE_LIKELY(take(pool, guess, original)) ? (int)guess : search(pool, first, end, original);
-    if (index >= 0)
-        *last = (uint32_t)index;
+    uint32_t *guess = &pool->guesses[original != FRAME_NEW];
+    int index = YOKE_LIKELY(take(pool, *guess, original)) ? (int)*guess : search(pool, first, end, original);
+    if (index < 0)
+        return index;
+    /* Another core has probably freed that one, and its lines take a while to arrive. */
+    *guess = guess_after(pool, (uint32_t)index, first, end);
+    yoke_port_prefetch(yoke_ledger_of(frame_header(pool, *guess)));
+    if (original == FRAME_NEW)
+        yoke_port_prefetch(pool->start + (size_t)*guess * pool->shape.buffer_stride);
     return index;
 }

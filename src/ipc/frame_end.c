@@ -15,7 +15,7 @@ static int find_queue(yoke_handle handle, struct yoke_wire_frame_queue **queue,
     if (!*queue || size < sizeof **queue)
         return YOKE_ERROR_BAD_HANDLE;
     yoke_fetch(shape, &(*queue)->shape, sizeof *shape);
-    return yoke_wire_sum(shape, sizeof *shape) == size && shape->readers <= YOKE_FRAME_READERS_MAX
+    return yoke_wire_sum(shape, sizeof *shape) == size && shape->readers - 1 < YOKE_FRAME_READERS_MAX
                ? YOKE_OK
                : YOKE_ERROR_CORRUPT;
 }
@@ -47,6 +47,7 @@ int yoke_frame_end_load(struct frame_end *end, yoke_handle handle)
         if (end->seat >= end->shape.readers)
             return YOKE_ERROR_CORRUPT;
         end->ticket = yoke_peek(&end->queue->readers[end->seat].status) & ~YOKE_SEAT_OPEN;
+        end->lanes = (char *)frame_lane(end, end->seat, 0);
     }
     end->handle = handle;
     return YOKE_OK;
@@ -80,7 +81,7 @@ int yoke_frame_close_end(yoke_frame_end end)
 {
     struct frame_end *view = frame_end_for(end);
     yoke_port_key key;
-    if (frame_enter_end(end, FRAME_EITHER, &key) == YOKE_OK) {
+    if (frame_enter_end(view, end, FRAME_EITHER, &key) == YOKE_OK) {
         yoke_poke(&view->wire->closing, true); /* keeps this member's other threads out from here on */
         view->handle = YOKE_NO_HANDLE;
         yoke_signal_wake(&seat_of(view, view->seat)->signal, yoke_local.member);
@@ -128,7 +129,7 @@ int yoke_frame_count(yoke_frame_end end, unsigned channel)
 {
     struct frame_end *view = frame_end_for(end);
     yoke_port_key key;
-    int result = frame_enter_end(end, FRAME_EITHER, &key);
+    int result = frame_enter_end(view, end, FRAME_EITHER, &key);
     if (result < 0)
         return result;
     result = count_for(view, view->seat == YOKE_WRITER_SEAT ? first_reader(view) : view->seat, channel);
@@ -140,7 +141,8 @@ int yoke_frame_set_note(yoke_frame_end end, unsigned index, uint32_t value)
 {
     struct frame_end *view = frame_end_for(end);
     yoke_port_key key;
-    int result = index < YOKE_FRAME_NOTES ? frame_enter_end(end, FRAME_EITHER, &key) : YOKE_ERROR_ARGUMENT;
+    int result =
+        index < YOKE_FRAME_NOTES ? frame_enter_end(view, end, FRAME_EITHER, &key) : YOKE_ERROR_ARGUMENT;
     if (result < 0)
         return result;
     yoke_word *note = &seat_of(view, view->seat)->notes[index];
@@ -175,12 +177,13 @@ static int describe_seat(const struct frame_end *end, uint32_t seat, uint32_t ch
 int yoke_frame_describe_peer(yoke_frame_end end, int which, unsigned channel, yoke_frame_peer *peer)
 {
     _Static_assert((uint32_t)YOKE_FRAME_WRITER == YOKE_WRITER_SEAT, "`which` is a seat");
+    struct frame_end *view = frame_end_for(end);
     yoke_port_key key;
-    int result = peer ? frame_enter_end(end, FRAME_EITHER, &key) : YOKE_ERROR_ARGUMENT;
+    int result = peer ? frame_enter_end(view, end, FRAME_EITHER, &key) : YOKE_ERROR_ARGUMENT;
     if (result < 0)
         return result;
-    result = describe_seat(frame_end_for(end), (uint32_t)which, channel, peer);
-    frame_leave_end(frame_end_for(end), key);
+    result = describe_seat(view, (uint32_t)which, channel, peer);
+    frame_leave_end(view, key);
     return result;
 }
 
@@ -208,7 +211,7 @@ int yoke_frame_set_watermark(yoke_handle reader_or_pool, uint32_t frames)
     struct frame_end *end = frame_end_for(reader_or_pool);
     yoke_port_key key;
     if (result == YOKE_ERROR_BAD_HANDLE &&
-        (result = frame_enter_end(reader_or_pool, FRAME_READER, &key)) == YOKE_OK) {
+        (result = frame_enter_end(end, reader_or_pool, FRAME_READER, &key)) == YOKE_OK) {
         result =
             set_watermark(&end->wire->watermark, frames, end->shape.depth, &seat_of(end, end->seat)->signal);
         frame_leave_end(end, key);
@@ -224,11 +227,12 @@ int yoke_frame_set_touched(yoke_handle end_or_pool, uint32_t planes)
         yoke_poke(&visit.pool->own->untouched, ~planes);
         frame_leave(&visit);
     }
+    struct frame_end *end = frame_end_for(end_or_pool);
     yoke_port_key key;
     if (result == YOKE_ERROR_BAD_HANDLE &&
-        (result = frame_enter_end(end_or_pool, FRAME_EITHER, &key)) == YOKE_OK) {
-        yoke_poke(&frame_end_for(end_or_pool)->wire->untouched, ~planes);
-        frame_leave_end(frame_end_for(end_or_pool), key);
+        (result = frame_enter_end(end, end_or_pool, FRAME_EITHER, &key)) == YOKE_OK) {
+        yoke_poke(&end->wire->untouched, ~planes);
+        frame_leave_end(end, key);
     }
     return result;
 }

@@ -11,6 +11,7 @@ struct frame_end {
     uint32_t ticket; /* a reader's */
     struct yoke_wire_frame_end *wire;
     struct yoke_wire_frame_queue *queue;
+    char *lanes; /* a reader's own */
     struct yoke_wire_frame_queue_shape shape;
     yoke_lock lock;
 };
@@ -35,14 +36,16 @@ YOKE_HOT void frame_leave_end(struct frame_end *end, yoke_port_key key)
 
 YOKE_HOT struct frame_end *frame_end_for(yoke_handle handle)
 {
-    return &yoke_frame_ends[handle % YOKE_PORT_OBJECTS];
+    struct frame_end *end = &yoke_frame_ends[handle % YOKE_PORT_OBJECTS];
+    yoke_port_pin(end);
+    return end;
 }
 
-/* Locks frame_end_for(handle) and makes it show that end, or fails and leaves nothing locked. An end goes
- * only with its member or when that closes it, so a view stays good until then. */
-YOKE_HOT int frame_enter_end(yoke_handle handle, enum frame_role role, yoke_port_key *key)
+/* Locks `end`, which is frame_end_for(handle), and makes it show that end, or fails and leaves nothing
+ * locked. An end goes only with its member or when that closes it, so a view stays good until then. */
+YOKE_HOT int frame_enter_end(struct frame_end *end, yoke_handle handle, enum frame_role role,
+                             yoke_port_key *key)
 {
-    struct frame_end *end = frame_end_for(handle);
     *key = yoke_lock_enter(&end->lock, YOKE_LOCK_OBJECT);
     int result = YOKE_LIKELY(end->handle == handle && handle) ? YOKE_OK : yoke_frame_end_load(end, handle);
     if (result == YOKE_OK && role != FRAME_EITHER &&
@@ -56,6 +59,11 @@ YOKE_HOT int frame_enter_end(yoke_handle handle, enum frame_role role, yoke_port
 YOKE_HOT struct yoke_wire_frame_lane *frame_lane(const struct frame_end *end, uint32_t seat, uint32_t channel)
 {
     return yoke_frame_lane(end->queue, &end->shape, seat, channel);
+}
+
+YOKE_HOT struct yoke_wire_frame_lane *frame_own_lane(const struct frame_end *end, uint32_t channel)
+{
+    return (struct yoke_wire_frame_lane *)(end->lanes + (size_t)channel * end->shape.lane_bytes);
 }
 
 YOKE_HOT uint32_t frame_channel(const uint32_t *channels, size_t index)

@@ -11,7 +11,7 @@ YOKE_HOT struct yoke_wire_signal *signal_of(const struct frame_end *end)
 /* Succeeds if the channel has `needed` frames. It leaves the writer's line alone. */
 YOKE_HOT int look_for(const struct frame_end *end, uint32_t channel, uint32_t needed)
 {
-    struct yoke_wire_frame_lane *lane = frame_lane(end, end->seat, channel);
+    struct yoke_wire_frame_lane *lane = frame_own_lane(end, channel);
     uint32_t put_back = yoke_peek(&lane->put_back);
     if (YOKE_UNLIKELY(put_back >= needed))
         return YOKE_OK;
@@ -39,7 +39,8 @@ YOKE_HOT int prospects(const struct frame_end *end)
 YOKE_HOT int accept(const struct frame_end *end, yoke_pointer pointer, uint32_t phase, yoke_frame **frame)
 {
     struct frame_visit visit;
-    if (YOKE_UNLIKELY(frame_enter_at(&visit, pointer) < 0)) {
+    const yoke_frame *header = yoke_bytes_at(pointer, 0);
+    if (YOKE_UNLIKELY(!header || frame_enter_at(&visit, header, pointer) < 0)) {
         bool hidden = pointer >> yoke_local.layout.region_shift < yoke_local.layout.regions &&
                       !yoke_region_at(pointer)->size;
         return hidden ? YOKE_ERROR_UNREACHABLE : YOKE_ERROR_CORRUPT;
@@ -67,16 +68,24 @@ YOKE_COLD int take_put_back(const struct frame_end *end, struct yoke_wire_frame_
     return result;
 }
 
+YOKE_HOT void *unchecked_address(yoke_pointer pointer)
+{
+    return (void *)((uintptr_t)yoke_region_at(pointer)->base + (pointer & yoke_local.offset_mask));
+}
+
 /* Takes the frame that look_for() has found. */
 YOKE_HOT int take(const struct frame_end *end, uint32_t channel, yoke_frame **frame)
 {
-    struct yoke_wire_frame_lane *lane = frame_lane(end, end->seat, channel);
+    struct yoke_wire_frame_lane *lane = frame_own_lane(end, channel);
     if (YOKE_UNLIKELY(lane->put_back))
         return take_put_back(end, lane, frame);
     uint32_t head = lane->head;
-    yoke_pointer pointer = yoke_peek(&yoke_frame_slot(lane, end->shape.slots, head)->frame);
-    yoke_port_prefetch((void *)((uintptr_t)yoke_region_at(pointer)->base +
-                                (pointer & yoke_local.offset_mask) - YOKE_FRAME_LEDGER));
+    const struct yoke_wire_frame_slot *slot = yoke_frame_slot(lane, end->shape.slots, head);
+    yoke_pointer pointer = yoke_peek(&slot->frame);
+    if (YOKE_PORT_FAST_PATHS) {
+        yoke_port_prefetch(unchecked_address(pointer - YOKE_FRAME_LEDGER));
+        __builtin_prefetch(unchecked_address(slot->hint)); /* only to read: other readers share the planes */
+    }
     int result = accept(end, pointer, YOKE_FRAME_QUEUED, frame);
     yoke_store(&lane->head, head + 1);
     if (YOKE_PORT_HAS_HEAVY_FENCE && YOKE_UNLIKELY(head % GETS_PER_RELAX == 0))
@@ -90,7 +99,7 @@ static int put_in_front(const struct frame_end *end, uint32_t channel, yoke_fram
     int result = channel < end->shape.channels ? frame_enter(&visit, frame) : YOKE_ERROR_ARGUMENT;
     if (result < 0)
         return result;
-    struct yoke_wire_frame_lane *lane = frame_lane(end, end->seat, channel);
+    struct yoke_wire_frame_lane *lane = frame_own_lane(end, channel);
     frame_keep_up(visit.pool, visit.index, yoke_peek(&end->wire->untouched), true);
     frame_seal(frame, visit.pointer, YOKE_FRAME_PUT_BACK, end->ticket, channel, yoke_peek(&lane->front));
     lane->front = visit.pointer;
@@ -103,7 +112,7 @@ int yoke_frame_put_back(yoke_frame_end reader, unsigned channel, yoke_frame *fra
 {
     struct frame_end *end = frame_end_for(reader);
     yoke_port_key key;
-    int result = frame_enter_end(reader, FRAME_READER, &key);
+    int result = frame_enter_end(end, reader, FRAME_READER, &key);
     if (result < 0)
         return result;
     result = put_in_front(end, channel, frame);
@@ -148,7 +157,7 @@ YOKE_HOT int get_now(const struct order *order, uint32_t *doorbell_channels)
 {
     struct frame_end *end = frame_end_for(order->reader);
     yoke_port_key key;
-    int result = frame_enter_end(order->reader, FRAME_READER, &key);
+    int result = frame_enter_end(end, order->reader, FRAME_READER, &key);
     if (YOKE_UNLIKELY(result < 0))
         return result;
     if (doorbell_channels)
@@ -160,10 +169,15 @@ YOKE_HOT int get_now(const struct order *order, uint32_t *doorbell_channels)
 
 static int try_get(void *context, uint32_t *doorbell_channels)
 {
+    return get_now(context, doorbell_channels);
+}
+
+/* The same for one frame, which lets the compiler drop the loops. */
+static int try_get_one(void *context, uint32_t *doorbell_channels)
+{
     const struct order *order = context;
-    if (YOKE_PORT_FAST_PATHS && order->count == 1) /* the constant lets the compiler drop the loops */
-        return get_now(&(struct order){order->reader, order->channels, order->frames, 1}, doorbell_channels);
-    return get_now(order, doorbell_channels);
+    return get_now(&(struct order){order->reader, &(uint32_t){*order->channels}, order->frames, 1},
+                   doorbell_channels);
 }
 
 int yoke_frame_get_many(yoke_frame_end reader, const uint32_t *channels, yoke_time deadline,
@@ -178,14 +192,18 @@ int yoke_frame_get_many(yoke_frame_end reader, const uint32_t *channels, yoke_ti
 
 int yoke_frame_get(yoke_frame_end reader, unsigned channel, yoke_time deadline, yoke_frame **frame)
 {
-    return yoke_frame_get_many(reader, &(uint32_t){channel}, deadline, frame, 1);
+    if (!frame)
+        return YOKE_ERROR_ARGUMENT;
+    *frame = NULL;
+    struct order order = {reader, &(uint32_t){channel}, frame, 1};
+    return yoke_wait_for(YOKE_PORT_FAST_PATHS ? try_get_one : try_get, &order, NULL, deadline);
 }
 
 int yoke_frame_reader_ready(yoke_handle handle, uint32_t *channels)
 {
     struct frame_end *end = frame_end_for(handle);
     yoke_port_key key;
-    int result = frame_enter_end(handle, FRAME_READER, &key);
+    int result = frame_enter_end(end, handle, FRAME_READER, &key);
     if (result < 0)
         return result;
     if (channels)

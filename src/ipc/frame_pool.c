@@ -26,11 +26,12 @@ int yoke_frame_pool_load(struct frame_pool *pool, yoke_handle handle)
     pool->wire = wire;
     pool->cached = yoke_region_at(shape->start)->cached;
     pool->own = yoke_frame_user(wire, shape->user_bytes, yoke_local.member);
+    yoke_area_invalidate(pool->own, sizeof *pool->own);
     pool->keepers = (yoke_word *)yoke_frame_user(wire, shape->user_bytes, yoke_local.layout.members);
     pool->alive = yoke_object_alive(handle);
     pool->wanted = &yoke_local.header->shortages[handle % YOKE_WIRE_SHORTAGES].wanted;
-    pool->last_taken[0] = 0;
-    pool->last_taken[1] = shape->count;
+    pool->guesses[0] = 0;
+    pool->guesses[1] = shape->count;
     pool->handle = handle;
     return YOKE_OK;
 }

@@ -7,6 +7,7 @@
 
 /* It is only a cache of shared state, so it can be dropped whenever its lock is free. */
 struct frame_pool {
+    yoke_lock lock;
     yoke_handle handle;
     bool cached;
     const yoke_word *alive;
@@ -15,8 +16,7 @@ struct frame_pool {
     yoke_word *keepers;
     yoke_word *wanted;
     struct yoke_wire_frame_pool *wire;
-    uint32_t last_taken[2]; /* among the originals, and among the duplicates */
-    yoke_lock lock;
+    uint32_t guesses[2]; /* the original, and the duplicate, to try next */
     struct yoke_wire_frame_pool_shape shape;
 };
 
@@ -44,7 +44,9 @@ YOKE_HOT void frame_leave(const struct frame_visit *visit)
 /* This and the other ways to enter leave nothing locked when they fail. */
 YOKE_HOT int frame_enter_pool(struct frame_visit *visit, yoke_handle handle)
 {
-    struct frame_pool *pool = visit->pool = &yoke_frame_pools[handle % YOKE_PORT_OBJECTS];
+    struct frame_pool *pool = &yoke_frame_pools[handle % YOKE_PORT_OBJECTS];
+    yoke_port_pin(pool);
+    visit->pool = pool;
     visit->key = yoke_lock_enter(&pool->lock, YOKE_LOCK_MEMORY);
     if (YOKE_LIKELY(pool->handle == handle && handle && yoke_peek(pool->alive) == handle))
         return YOKE_OK;
@@ -64,12 +66,12 @@ YOKE_HOT yoke_pointer frame_pointer(const struct frame_pool *pool, const yoke_fr
     return pool->shape.start + (uint32_t)((const char *)frame - pool->start);
 }
 
-/* Enters the pool of the header at a portable pointer, whoever holds it. */
-YOKE_HOT int frame_enter_at(struct frame_visit *visit, yoke_pointer pointer)
+/* Enters the pool of a header, whoever holds it. `pointer` is its portable pointer, or YOKE_NULL_POINTER. */
+YOKE_HOT int frame_enter_at(struct frame_visit *visit, const yoke_frame *frame, yoke_pointer pointer)
 {
-    struct yoke_wire_frame_ledger *ledger = yoke_bytes_at(pointer - YOKE_FRAME_LEDGER, YOKE_FRAME_LEDGER);
-    if (YOKE_UNLIKELY(!ledger || pointer % 8))
+    if (YOKE_UNLIKELY(pointer % 8 || (pointer & yoke_local.offset_mask) < YOKE_FRAME_LEDGER))
         return YOKE_ERROR_FOREIGN;
+    struct yoke_wire_frame_ledger *ledger = yoke_ledger_of(frame);
     /* A ledger is never dirty, but these may be somebody's other data. */
     yoke_region_write_back(pointer, ledger, sizeof *ledger);
     yoke_region_invalidate(pointer, ledger, sizeof *ledger);
@@ -89,7 +91,7 @@ YOKE_HOT int frame_enter_at(struct frame_visit *visit, yoke_pointer pointer)
 /* Enters the pool of a frame that this member holds. */
 YOKE_HOT int frame_enter(struct frame_visit *visit, const yoke_frame *frame)
 {
-    int result = frame_enter_at(visit, yoke_pointer_to(frame));
+    int result = frame_enter_at(visit, frame, yoke_pointer_to(frame));
     if (YOKE_UNLIKELY(result < 0) ||
         YOKE_LIKELY(yoke_ledger_of(frame)->state == YOKE_FRAME_HELD + yoke_local.member))
         return result;

@@ -19,7 +19,8 @@ YOKE_HOT void find_audience(const struct frame_end *end, struct audience *audien
 {
     audience->count = 0;
     audience->regions = UINT32_MAX;
-    for (uint32_t seat = 0; seat < end->shape.readers; seat++) {
+    uint32_t seat = 0;
+    do {
         const struct yoke_wire_frame_seat *wire = &end->queue->readers[seat];
         uint32_t status = yoke_load(&wire->status);
         /* Unless a reader turns up, the frames wait in the first seat, which is the next to be given out. */
@@ -31,7 +32,7 @@ YOKE_HOT void find_audience(const struct frame_end *end, struct audience *audien
             audience->regions &= yoke_peek(&wire->regions);
             audience->count++;
         }
-    }
+    } while (++seat < end->shape.readers);
     if (!audience->count)
         audience->count = 1;
 }
@@ -50,7 +51,8 @@ YOKE_HOT int find_room(const struct frame_end *end, struct yoke_wire_frame_lane 
 }
 
 /* Checks a frame and readies its bytes. Nothing here changes whose it is. */
-YOKE_HOT int wrap(const struct frame_end *end, const struct audience *audience, const yoke_frame *frame)
+YOKE_HOT int wrap(const struct frame_end *end, const struct audience *audience, const yoke_frame *frame,
+                  yoke_pointer *hint)
 {
     struct frame_visit visit;
     int result = frame_enter(&visit, frame);
@@ -64,6 +66,8 @@ YOKE_HOT int wrap(const struct frame_end *end, const struct audience *audience, 
     }
     if (!(audience->regions >> (visit.pointer >> yoke_local.layout.region_shift) & 1))
         result = YOKE_ERROR_UNREACHABLE;
+    *hint = shape->start + frame_original(visit.pool, visit.index) * shape->buffer_stride +
+            frame->planes[0].offset;
     frame_keep_up(visit.pool, visit.index, yoke_peek(&end->wire->untouched), true);
     frame_leave(&visit);
     return result;
@@ -113,7 +117,7 @@ YOKE_COLD int pile_up(struct pile *pile, yoke_frame *const *frames, size_t count
 }
 
 YOKE_HOT void publish(const struct frame_end *end, uint32_t seat, uint32_t ticket, uint32_t channel,
-                      yoke_frame *frame)
+                      yoke_frame *frame, yoke_pointer hint)
 {
     struct yoke_wire_frame_lane *lane = frame_lane(end, seat, channel);
     uint32_t tail = yoke_peek(&lane->tail);
@@ -123,6 +127,7 @@ YOKE_HOT void publish(const struct frame_end *end, uint32_t seat, uint32_t ticke
     yoke_area_invalidate(slot, sizeof *slot); /* an earlier writer may have filled its neighbours */
     slot->ticket = ticket;
     slot->frame = pointer;
+    slot->hint = hint;
     yoke_store(&slot->stamp, tail + 1);
     yoke_store(&lane->tail, tail + 1);
 }
@@ -146,10 +151,11 @@ YOKE_HOT int put_entered(const struct frame_end *end, const uint32_t *channels, 
 {
     struct audience audience;
     find_audience(end, &audience);
+    yoke_pointer hint = 0; /* for a vector, the last frame's has to do */
     int result = yoke_port_failure();
     for (size_t i = 0; result == YOKE_OK && i < count; i++) {
         uint32_t channel = frame_channel(channels, i);
-        result = channel < end->shape.channels ? wrap(end, &audience, frames[i]) : YOKE_ERROR_ARGUMENT;
+        result = channel < end->shape.channels ? wrap(end, &audience, frames[i], &hint) : YOKE_ERROR_ARGUMENT;
         for (uint32_t reader = 0; result == YOKE_OK && reader < audience.count; reader++)
             result = find_room(end, frame_lane(end, audience.readers[reader].seat, channel),
                                frame_occurrences(channels, i));
@@ -165,7 +171,7 @@ YOKE_HOT int put_entered(const struct frame_end *end, const uint32_t *channels, 
             yoke_frame *frame = reader ? pop_duplicate(&pile) : frames[i];
             if (YOKE_LIKELY(frame))
                 publish(end, audience.readers[reader].seat, audience.readers[reader].ticket,
-                        frame_channel(channels, i), frame);
+                        frame_channel(channels, i), frame, hint);
             else
                 result = YOKE_ERROR_CORRUPT;
         }
@@ -177,12 +183,13 @@ YOKE_HOT int put_entered(const struct frame_end *end, const uint32_t *channels, 
 
 YOKE_HOT int put(yoke_frame_end writer, const uint32_t *channels, yoke_frame *const *frames, size_t count)
 {
+    struct frame_end *end = frame_end_for(writer);
     yoke_port_key key;
-    int result = frame_enter_end(writer, FRAME_WRITER, &key);
+    int result = frame_enter_end(end, writer, FRAME_WRITER, &key);
     if (YOKE_UNLIKELY(result < 0))
         return result;
-    result = put_entered(frame_end_for(writer), channels, frames, count);
-    frame_leave_end(frame_end_for(writer), key);
+    result = put_entered(end, channels, frames, count);
+    frame_leave_end(end, key);
     return result;
 }
 

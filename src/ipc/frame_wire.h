@@ -152,7 +152,7 @@ struct yoke_wire_frame_seat {
     yoke_word member;
     yoke_word core;
     yoke_word firmware;
-    yoke_word regions; /* that the member sees, a bit each; all while the seat is vacant */
+    yoke_word regions; /* that the member sees, a bit each */
     /* Written by the member. */
     YOKE_LINE yoke_word notes[YOKE_FRAME_NOTES];
     struct yoke_wire_signal signal;
@@ -163,7 +163,7 @@ struct yoke_wire_frame_slot {
     yoke_word stamp; /* one above the position that it was last filled for */
     yoke_word ticket;
     yoke_word frame;
-    yoke_word reserved;
+    yoke_word hint; /* a portable pointer that is worth prefetching; never followed */
 };
 
 /* One channel to one seat. Positions run on from reader to reader and from writer to writer. */

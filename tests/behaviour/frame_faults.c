@@ -2,6 +2,7 @@
 #include "frame_fixtures.h"
 
 #ifdef __linux__
+#include <pthread.h>
 #include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -129,6 +130,39 @@ static void strand_the_writer(void)
     CHECK_FAILS(yoke_frame_alloc(pool, YOKE_NO_WAIT, &frame), TIMEOUT);
     CHECK(consume(get_frame(reader, 0)) >= 4);
     close_end(reader);
+    close_end(writer);
+}
+
+static uint32_t consumed;
+
+static void *read_until_closed(void *reader)
+{
+    yoke_frame *frame;
+    int result;
+    while ((result = yoke_frame_get(*(yoke_frame_end *)reader, 0, patiently(), &frame)) == YOKE_OK)
+        __atomic_fetch_add(&consumed, consume(frame), __ATOMIC_RELAXED);
+    CHECK_FAILS(result, BAD_HANDLE);
+    return NULL;
+}
+
+static void close_under_threads(void)
+{
+    enum {
+        FRAMES = 2000
+    };
+    yoke_frame_end writer = open_writer(queue);
+    yoke_frame_end reader = open_reader(queue);
+    pthread_t threads[3];
+    consumed = 0;
+    for (size_t index = 0; index < COUNT_OF(threads); index++)
+        CHECK_EQUAL(pthread_create(&threads[index], NULL, read_until_closed, &reader), 0);
+    for (uint32_t number = 1; number <= FRAMES; number++)
+        CHECK_OK(yoke_frame_put(writer, 0, new_frame(pool, number)));
+    AWAIT(__atomic_load_n(&consumed, __ATOMIC_RELAXED) == FRAMES * (FRAMES + 1) / 2);
+    linger();
+    close_end(reader);
+    for (size_t index = 0; index < COUNT_OF(threads); index++)
+        CHECK_EQUAL(pthread_join(threads[index], NULL), 0);
     close_end(writer);
 }
 
@@ -265,6 +299,13 @@ static void a_writer_learns_that_its_reader_is_gone(void)
         ON_LINUX(strand_the_writer());
 }
 
+static void threads_share_a_reader_until_it_closes(void)
+{
+    share_objects();
+    if (role == A)
+        ON_LINUX(close_under_threads());
+}
+
 static void stray_writes_give_errors(void)
 {
     if (role == A)
@@ -273,4 +314,4 @@ static void stray_writes_give_errors(void)
 
 CASES(CASE(readers_close_during_puts), LINUX_CASE(a_killed_writers_frames_arrive),
       LINUX_CASE(a_killed_reader_disturbs_no_other), LINUX_CASE(a_writer_learns_that_its_reader_is_gone),
-      LINUX_CASE(stray_writes_give_errors))
+      LINUX_CASE(threads_share_a_reader_until_it_closes), LINUX_CASE(stray_writes_give_errors))

@@ -25,7 +25,7 @@ struct frame_end {
     bool abandoned;
 };
 
-static struct frame_queue *by_index[YOKE_WIRE_INDEXES];
+static yoke_handle by_index[YOKE_WIRE_INDEXES]; /* leads from a ticket to its queue */
 
 static struct yoke_wire_frame_lane *lane_of(const struct frame_queue *queue, uint32_t seat, uint32_t channel)
 {
@@ -42,7 +42,8 @@ static uint32_t seat_with(const struct frame_queue *queue, uint32_t ticket)
 
 bool frame_can_arrive(uint32_t state, uint32_t ticket, uint32_t position, uint32_t departed)
 {
-    const struct frame_queue *queue = by_index[ticket >> YOKE_TICKET_QUEUE_SHIFT];
+    const struct object *object = object_find(by_index[ticket >> YOKE_TICKET_QUEUE_SHIFT]);
+    const struct frame_queue *queue = object && object->kind == &frame_queue_kind ? object->data : NULL;
     uint32_t seat = queue ? seat_with(queue, ticket) : 0;
     uint32_t channel = (state - yoke_frame_phase(state)) >> YOKE_FRAME_CHANNEL_SHIFT;
     if (!queue || seat == queue->shape.readers || channel >= queue->shape.channels)
@@ -107,7 +108,7 @@ static int create_queue(struct object *object, struct request *request)
                 lane_of(queue, seat, channel)->slots[position].stamp = position + 1 - slots;
         }
     }
-    by_index[yoke_handle_index(object->handle)] = queue;
+    by_index[yoke_handle_index(object->handle)] = object->handle;
     return YOKE_OK;
 }
 
@@ -127,7 +128,7 @@ static void sweep_queue(struct object *object, uint32_t departed)
 
 static void destroy_queue(struct object *object)
 {
-    by_index[yoke_handle_index(object->handle)] = NULL;
+    by_index[yoke_handle_index(object->handle)] = YOKE_NO_HANDLE;
     frame_pools_sweep();
 }
 
