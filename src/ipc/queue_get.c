@@ -48,7 +48,6 @@ struct reader {
 };
 
 static struct reader readers[YOKE_PORT_QUEUES];
-static YOKE_THREAD_LOCAL struct pace pace;
 
 /* Where the search for a handle's reader starts. Its lock guards the reader that is found. */
 YOKE_HOT struct reader *home_of(yoke_handle handle)
@@ -324,7 +323,7 @@ YOKE_HOT int take_from_run(struct reader *reader, yoke_handle handle, void **mes
     if (YOKE_UNLIKELY(!accept((void *)(run->base + offset), reference & ~YOKE_REFERENCE_LAP, message)))
         return YOKE_ERROR_STATE;
     run->slot = slot + 1;
-    pace.burst++;
+    yoke_pace.burst++;
     yoke_store(&reader->lane->head, ++run->head);
 
     /* This may look a few words past the lane's end, which is never the area's. */
@@ -410,12 +409,12 @@ static int try_get(void *context, uint32_t *channels)
     const struct visit *visit = context;
     if (!YOKE_PORT_LANES || channels)
         return take_thoroughly(visit, channels);
-    pace_before_look(&pace);
+    pace_before_look(&yoke_pace);
     int result = take_in_haste(visit);
     if (result > 0)
-        pace_received(&pace, visit->messages[0]);
+        pace_received(&yoke_pace, visit->messages[0]);
     else
-        pace_found_empty(&pace, visit->will_wait);
+        pace_found_empty(&yoke_pace, visit->will_wait);
     return result;
 }
 

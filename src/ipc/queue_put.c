@@ -8,6 +8,7 @@
 
 #include "base/ask.h"
 #include "ipc/lane.h"
+#include "ipc/pace.h"
 
 /* This member's lane to one queue. Its lock also guards the outlet. */
 struct route {
@@ -30,6 +31,7 @@ struct parcel {
     bool is_static;
 };
 
+YOKE_THREAD_LOCAL struct pace yoke_pace;
 static struct route routes[YOKE_PORT_ROUTES];
 static const struct yoke_module module = {.table = routes, .size = sizeof routes};
 
@@ -157,6 +159,7 @@ YOKE_HOT void put_in_lane(struct route *route, yoke_handle handle, struct parcel
 {
     seal(handle, parcel, route->tail++ * YOKE_SEQUENCE_STEP, YOKE_MESSAGE_IN_LANE);
     yoke_store(route->slot++, parcel.reference | route->lap);
+    yoke_pace.next_slot = route->slot;
 }
 
 YOKE_HOT bool lane_has_room(struct route *route)
