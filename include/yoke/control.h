@@ -76,7 +76,8 @@ int yoke_core_release(int core);
 
 /* Loads an image without starting it. `image` NULL means the system file's program, and `arguments` NULL its
  * arguments; otherwise `arguments` ends with NULL and omits the program's name. Fails with YOKE_ERROR_IMAGE,
- * _SYSTEM, or _STATE if the core runs. Any core takes an image for a processor that is no target. */
+ * _SYSTEM, or _STATE if the core runs. Any core takes an image for a processor that is no target, and then
+ * has that image's memory and no region. */
 int yoke_core_load(int core, const char *image, const char *const *arguments);
 
 /* The same, but the program gets `argv` as it is, so the first word replaces its name. */

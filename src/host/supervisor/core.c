@@ -133,6 +133,8 @@ static void drop_kept_image(struct core *core)
 {
     image_close(core->kept);
     core->kept = NULL;
+    if (!core->image)
+        core->status.image = 0;
 }
 
 static void unload(struct core *core)
@@ -279,8 +281,6 @@ void core_stop(struct core *core)
 {
     core->keeps_image = false;
     drop_kept_image(core);
-    if (!core->image)
-        core->status.image = 0;
     end_boot(core);
 }
 
@@ -290,6 +290,16 @@ int core_halt(struct core *core, struct problem *problem)
     if (result == 0)
         end_boot(core);
     return result;
+}
+
+void core_end_claims(struct core *core)
+{
+    core->status.claims = 0;
+    core->status.boot_mode = YOKE_BOOT_FULL;
+    core->claims_power = core->keeps_image = false;
+    core->mapping_count = 0;
+    if (core->status.state != YOKE_CORE_HALTED)
+        drop_kept_image(core);
 }
 
 static bool has_lost_child(const struct core *core)

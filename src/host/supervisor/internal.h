@@ -131,6 +131,7 @@ void core_stop(struct core *core);                               /* only begins 
 int core_halt(struct core *core, struct problem *problem);       /* likewise, but it keeps its image */
 int core_keep_image(struct core *core, struct problem *problem); /* beyond the end of this boot */
 int core_bias(struct core *core, uint64_t *bias, struct problem *problem);
+void core_end_claims(struct core *core);
 bool core_is_ending(const struct core *core);
 yoke_time core_step(struct core *core);
 

@@ -7,6 +7,12 @@
 #include "host/layout.h"
 #include "host/supervisor/internal.h"
 
+/* Such an image was linked for another chip, whose addresses may collide with the regions'. */
+static bool hides_regions(const struct core *core)
+{
+    return core->image && core->image->foreign;
+}
+
 /* The regions that the core sees, at its addresses. */
 static size_t list_regions(const struct core *core, const struct layout *layout, yoke_memory_range *ranges)
 {
@@ -22,6 +28,8 @@ static size_t list_regions(const struct core *core, const struct layout *layout,
 
 size_t memory_list(const struct core *core, yoke_memory_range *ranges)
 {
+    if (hides_regions(core))
+        return core->driver->private_memory(&core->boot, ranges);
     struct layout layout;
     layout_plan(core->supervisor->system, &layout);
     size_t count = list_regions(core, &layout, ranges);
@@ -36,7 +44,7 @@ static int find_region(const struct core *core, uint64_t address, uint64_t size,
     struct layout layout;
     layout_plan(core->supervisor->system, &layout);
     yoke_memory_range ranges[YOKE_REGIONS_MAX];
-    size_t count = list_regions(core, &layout, ranges);
+    size_t count = hides_regions(core) ? 0 : list_regions(core, &layout, ranges);
     for (const yoke_memory_range *range = ranges; range < ranges + count; range++) {
         if (yoke_memory_range_holds(range, address, size)) {
             *offset = (off_t)(layout.regions[range->region].offset + (address - range->address));
@@ -50,13 +58,6 @@ int memory_copy(struct core *core, uint64_t address, void *buffer, size_t size, 
                 struct problem *problem)
 {
     off_t offset;
-    /* A foreign image was linked for another chip's map, which goes first. */
-    if (core->image && core->image->foreign) {
-        int result = writes ? core->driver->write(&core->boot, address, buffer, size, problem)
-                            : core->driver->read(&core->boot, address, buffer, size, problem);
-        if (result != YOKE_ERROR_FOREIGN)
-            return result;
-    }
     if (find_region(core, address, size, &offset) >= 0) {
         int memory = directory_link()->memory;
         if ((writes ? pwrite(memory, buffer, size, offset) : pread(memory, buffer, size, offset)) ==

@@ -93,10 +93,7 @@ static int release(struct exchange *exchange)
         return (int)--core->status.claims;
     if (core->claims_power && stop(exchange) == LATER)
         return LATER;
-    core->status.claims = 0;
-    core->status.boot_mode = YOKE_BOOT_FULL;
-    core->claims_power = core->keeps_image = false;
-    core->mapping_count = 0;
+    core_end_claims(core);
     return 0;
 }
 
