@@ -92,7 +92,8 @@ int yoke_core_start(int core);
  * its queues, names and messages are released. */
 int yoke_core_stop(int core);
 
-/* The same, but the core keeps its image, with its symbols and sections, until the next load or stop. */
+/* The same, but the core keeps its image, with its symbols and sections, until the next load or stop. If the
+ * image's code and data take at most 16 MiB, they can also still be read as they were. */
 int yoke_core_halt(int core);
 
 /* Reports the core's state. */

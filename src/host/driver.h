@@ -47,6 +47,9 @@ struct driver {
     int (*load)(struct boot *boot, struct problem *problem);
     int (*start)(struct boot *boot, struct problem *problem);
 
+    /* Keeps the core from changing its memory, which can still be read. Only stop follows. */
+    int (*freeze)(struct boot *boot, struct problem *problem);
+
     /* Makes the child end. The core has stopped for good once it has. */
     void (*stop)(struct boot *boot);
 

@@ -107,6 +107,18 @@ static int start(struct boot *boot, struct problem *problem)
     return boot->hold ? child_release(&boot->child, problem) : 0;
 }
 
+/* The signal wakes every thread, so one that is no longer busy has stopped. */
+static int freeze(struct boot *boot, struct problem *problem)
+{
+    kill(boot->child.process, SIGSTOP);
+    for (int tries = 0; tries < 2000; tries++) {
+        if (!child_is_busy(&boot->child))
+            return 0;
+        usleep(500);
+    }
+    return problem_set(problem, YOKE_ERROR_TIMEOUT, "its process does not stop");
+}
+
 static void stop(struct boot *boot)
 {
     child_signal(&boot->child, SIGKILL);
@@ -239,6 +251,7 @@ const struct driver driver_native = {
     .check = check,
     .load = load,
     .start = start,
+    .freeze = freeze,
     .stop = stop,
     .read = read_memory,
     .write = write_memory,

@@ -141,6 +141,12 @@ static int start(struct boot *boot, struct problem *problem)
     return gdb_start(&emulation->gdb, problem);
 }
 
+static int freeze(struct boot *boot, struct problem *problem)
+{
+    struct emulation *emulation = boot->state;
+    return gdb_halt(&emulation->gdb, problem);
+}
+
 /* No gentler signal: QEMU has nothing to save, and must not shut down the serial port, which every boot
  * shares. */
 static void stop(struct boot *boot)
@@ -237,6 +243,7 @@ const struct driver driver_qemu = {
     .check = check,
     .load = load,
     .start = start,
+    .freeze = freeze,
     .stop = stop,
     .read = read_memory,
     .write = write_memory,

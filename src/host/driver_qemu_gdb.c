@@ -78,6 +78,17 @@ int gdb_start(struct gdb *gdb, struct problem *problem)
     return result < 0 && errno == EPIPE ? 0 : result;
 }
 
+int gdb_halt(struct gdb *gdb, struct problem *problem)
+{
+    int result = gdb->running ? send_bytes(gdb, "\003", 1, problem) : 0;
+    if (result < 0 || !gdb->running)
+        return result;
+    gdb->running = false;
+    gdb->owed++;
+    char ignored[TEXT_BYTES];
+    return receive_replies(gdb, ignored, problem);
+}
+
 static int refused(uint32_t address, struct problem *problem)
 {
     return problem_set(problem, YOKE_ERROR_FOREIGN, "the emulator refuses access to 0x%08x", address);
@@ -114,15 +125,8 @@ static int write_chunk(struct gdb *gdb, uint32_t address, const uint8_t *bytes, 
 static int copy(struct gdb *gdb, uint32_t address, uint8_t *in, const uint8_t *out, size_t size,
                 struct problem *problem)
 {
-    char ignored[TEXT_BYTES];
-    int result = 0;
-    if (gdb->running) {
-        result = send_bytes(gdb, "\003", 1, problem);
-        if (result < 0)
-            return result;
-        gdb->owed++;
-        result = receive_replies(gdb, ignored, problem);
-    }
+    bool was_running = gdb->running;
+    int result = gdb_halt(gdb, problem);
     for (uint32_t done = 0; result == 0 && done < size; done += CHUNK_BYTES) {
         size_t chunk = size - done < CHUNK_BYTES ? size - done : CHUNK_BYTES;
         result = in ? read_chunk(gdb, address + done, in + done, chunk, problem)
@@ -130,7 +134,7 @@ static int copy(struct gdb *gdb, uint32_t address, uint8_t *in, const uint8_t *o
     }
     /* After a timeout too: the core must go on once the emulator catches up. */
     struct problem later;
-    if (gdb->running)
+    if (was_running && !gdb->running)
         (void)gdb_start(gdb, &later);
     return result;
 }

@@ -87,7 +87,7 @@ static const char *string_at(const struct image *image, size_t table, size_t off
     if (!gelf_getshdr(elf_getscn(image->reader, table), &header) || header.sh_type != SHT_STRTAB ||
         offset >= header.sh_size || !image_fits(header.sh_offset, header.sh_size, image->size))
         return NULL;
-    const char *strings = (const char *)image->bytes + header.sh_offset;
+    const char *strings = elf_rawfile(image->reader, NULL) + header.sh_offset;
     return strings[header.sh_size - 1] == '\0' ? strings + offset : NULL;
 }
 

@@ -58,7 +58,10 @@ static void each_format_gives_the_same_contents(void **state)
     for (enum sample_kind kind = 0; kind < SAMPLE_KINDS; kind++) {
         struct sample sample = sample_make(kind);
         struct image *image = image_parse("sample", sample.bytes, sample.size, &problem);
-        assert_string_equal(image ? "" : problem.text, "");
+        if (!image) {
+            fail_msg("%s", problem.text);
+            return;
+        }
         assert_non_null(strstr(image->processor, "C6000"));
         assert_int_equal(image_check_runnable(image, &problem), YOKE_ERROR_UNSUPPORTED);
         assert_int_equal(image->entry, SAMPLE_TEXT);

@@ -133,6 +133,7 @@ static void a_life_passes_through_every_state(void **state)
     expect(ProcMgr_stop(handle), 0);
     expect(ProcMgr_getState(handle), ProcMgr_State_Reset);
     expect(symbol("output"), output);
+    expect(peek(output), 42);
     expect(poke(output, 1), ProcMgr_E_TRANSLATE);
     start_and_meet();
     expect(file, first_file);

@@ -21,31 +21,9 @@ static struct ProcMgr_Object {
     _Atomic yoke_boot_mode boot_mode;
 } objects[YOKE_CORES_MAX];
 
-static atomic_uint setups;
-
-Int yoke_procmgr_status(int result)
+static void forget_handles(void)
 {
-    switch (result) {
-    case YOKE_ERROR_ARGUMENT:
-    case YOKE_ERROR_TOO_BIG:
-        return ProcMgr_E_INVALIDARG;
-    case YOKE_ERROR_NOT_ATTACHED:
-    case YOKE_ERROR_STATE:
-        return ProcMgr_E_INVALIDSTATE;
-    case YOKE_ERROR_NOT_FOUND:
-        return ProcMgr_E_NOTFOUND;
-    case YOKE_ERROR_FOREIGN:
-        return ProcMgr_E_TRANSLATE;
-    case YOKE_ERROR_LIMIT:
-        return ProcMgr_E_RESOURCE;
-    case YOKE_ERROR_TIMEOUT:
-        return ProcMgr_E_TIMEOUT;
-    case YOKE_ERROR_SUPERVISOR:
-    case YOKE_ERROR_SYSTEM:
-        return ProcMgr_E_OSFAILURE;
-    default:
-        return result < 0 ? ProcMgr_E_FAIL : ProcMgr_S_SUCCESS;
-    }
+    memset(objects, 0, sizeof objects);
 }
 
 /* A status cannot say what is wrong with an image. */
@@ -53,12 +31,12 @@ static Int explain(int result)
 {
     if (result < 0 && result != YOKE_ERROR_STATE)
         fprintf(stderr, "yoke: %s\n", yoke_control_message());
-    return yoke_procmgr_status(result);
+    return yoke_ti_status(result);
 }
 
 Int yoke_procmgr_core(ProcMgr_Handle handle)
 {
-    if (yoke_core_count() < 0)
+    if (!yoke_ti_ready())
         return ProcMgr_E_INVALIDSTATE;
     for (int core = 0; core < yoke_core_count(); core++)
         if (handle == &objects[core] && handle->opens)
@@ -75,7 +53,7 @@ Int yoke_procmgr_describe(ProcMgr_Handle handle, yoke_core_status *status)
     int result = yoke_core_describe(core, status);
     if (handle->attaches && status->claims)
         status->boot_mode = handle->boot_mode;
-    return result < 0 ? yoke_procmgr_status(result) : core;
+    return result < 0 ? yoke_ti_status(result) : core;
 }
 
 /* Never below 0. Returns the count before. */
@@ -96,27 +74,25 @@ Void ProcMgr_getConfig(ProcMgr_Config *config)
 Int ProcMgr_setup(ProcMgr_Config *config)
 {
     (void)config;
-    return setups++ ? ProcMgr_S_ALREADYSETUP : ProcMgr_S_SUCCESS;
+    return yoke_ti_setup();
 }
 
 Int ProcMgr_destroy(Void)
 {
-    unsigned before = count_down(&setups);
-    if (before != 1)
-        return before ? ProcMgr_S_SETUP : ProcMgr_E_INVALIDSTATE;
-    for (int core = 0; core < YOKE_CORES_MAX; core++)
-        objects[core].opens = objects[core].attaches = 0;
-    return ProcMgr_S_SUCCESS;
+    Int status = yoke_ti_destroy();
+    return status == TI_S_BUSY ? ProcMgr_S_SETUP : status;
 }
 
 Int ProcMgr_open(ProcMgr_Handle *handlePtr, UInt16 procId)
 {
     if (handlePtr)
         *handlePtr = NULL;
-    if (yoke_core_count() < 0)
+    if (!yoke_ti_ready())
         return ProcMgr_E_INVALIDSTATE;
     if (!handlePtr || procId >= yoke_core_count())
         return ProcMgr_E_INVALIDARG;
+    static struct yoke_ti_reset reset = {.run = forget_handles};
+    yoke_ti_on_reset(&reset);
     *handlePtr = &objects[procId];
     return objects[procId].opens++ ? ProcMgr_S_ALREADYEXISTS : ProcMgr_S_SUCCESS;
 }
@@ -157,7 +133,7 @@ Int ProcMgr_attach(ProcMgr_Handle handle, ProcMgr_AttachParams *params)
     yoke_boot_mode mode = params ? (yoke_boot_mode)params->bootMode : YOKE_BOOT_FULL;
     int claims = yoke_core_claim(core, mode);
     if (claims < 0)
-        return yoke_procmgr_status(claims);
+        return yoke_ti_status(claims);
     handle->boot_mode = mode;
     handle->attaches++;
     return claims > 1 ? ProcMgr_S_ALREADYSETUP : ProcMgr_S_SUCCESS;
@@ -170,7 +146,7 @@ Int ProcMgr_detach(ProcMgr_Handle handle)
         return core;
     count_down(&handle->attaches);
     int claims = yoke_core_release(core);
-    return claims > 0 ? ProcMgr_S_BUSY : yoke_procmgr_status(claims);
+    return claims > 0 ? ProcMgr_S_BUSY : yoke_ti_status(claims);
 }
 
 /* Power alone keeps no supervisor alive, so the attach of a process that has ended may be forgotten. Loading
@@ -225,8 +201,7 @@ Int ProcMgr_unload(ProcMgr_Handle handle, UInt32 fileId)
         return ProcMgr_E_INVALIDARG;
     if (status.boot_mode == YOKE_BOOT_NONE)
         return ProcMgr_S_SUCCESS;
-    return status.state == YOKE_CORE_RUNNING ? ProcMgr_E_INVALIDSTATE
-                                             : yoke_procmgr_status(yoke_core_stop(core));
+    return status.state == YOKE_CORE_RUNNING ? ProcMgr_E_INVALIDSTATE : yoke_ti_status(yoke_core_stop(core));
 }
 
 UInt32 ProcMgr_getLoadedFileId(ProcMgr_Handle handle)

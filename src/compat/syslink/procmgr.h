@@ -2,18 +2,14 @@
 #ifndef YOKE_COMPAT_SYSLINK_PROCMGR_H
 #define YOKE_COMPAT_SYSLINK_PROCMGR_H
 
-#include <ti/syslink/Std.h>
+#include "compat/ti/ti.h"
 
 #include <ti/syslink/ProcMgr.h>
-#include <yoke/yoke.h>
 
 /* The core of an open handle, or a failure. */
 Int yoke_procmgr_core(ProcMgr_Handle handle);
 
 /* The same, with the core's status. Its boot mode is the one that this process attached with, if it did. */
 Int yoke_procmgr_describe(ProcMgr_Handle handle, yoke_core_status *status);
-
-/* The status for a native result, where the call has no closer one. */
-Int yoke_procmgr_status(int result);
 
 #endif

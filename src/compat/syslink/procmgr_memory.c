@@ -24,7 +24,7 @@ static Int find_slave(ProcMgr_Handle handle, bool arguments_are_good, struct sla
     if (!arguments_are_good)
         return ProcMgr_E_INVALIDARG;
     int result = yoke_core_image(slave->core, &slave->image);
-    return result == YOKE_ERROR_STATE ? 0 : yoke_procmgr_status(result);
+    return result == YOKE_ERROR_STATE ? 0 : yoke_ti_status(result);
 }
 
 static Int find_file(ProcMgr_Handle handle, UInt32 file, bool arguments_are_good, struct slave *slave)
@@ -64,7 +64,8 @@ static Int copy(ProcMgr_Handle handle, UInt32 address, UInt32 *size, Ptr buffer,
         int result = writes ? yoke_core_write(slave.core, wide, buffer, *size)
                             : yoke_core_read(slave.core, wide, buffer, *size);
         /* Without a program the core has no memory of its own. */
-        status = result == YOKE_ERROR_STATE ? ProcMgr_E_TRANSLATE : yoke_procmgr_status(result);
+        status = result == YOKE_ERROR_FOREIGN || result == YOKE_ERROR_STATE ? ProcMgr_E_TRANSLATE
+                                                                            : yoke_ti_status(result);
     }
     if (status < 0 && size)
         *size = 0;
@@ -139,7 +140,7 @@ static Int read_table(const struct slave *slave, struct table **made)
     for (int index = 0; index < count; index++)
         table->count +=
             describe_range(slave, table->ranges, &table->ranges[index], &table->entries[table->count]);
-    return yoke_procmgr_status(count);
+    return yoke_ti_status(count);
 }
 
 /* Describes the bytes at an address of this type, or fails with E_TRANSLATE. */
@@ -173,7 +174,7 @@ Int ProcMgr_translateAddr(ProcMgr_Handle handle, Ptr *dstAddr, ProcMgr_AddrType 
     if (dstAddr)
         *dstAddr = NULL;
     struct slave slave;
-    ProcMgr_AddrInfo found;
+    ProcMgr_AddrInfo found = {0};
     Int status = find_slave(handle, dstAddr && is_type(dstAddrType) && is_type(srcAddrType), &slave);
     if (status == 0)
         status = locate(&slave, (uintptr_t)srcAddr, 1, srcAddrType, &found);
@@ -201,14 +202,16 @@ static Int find_mapping(ProcMgr_Handle handle, ProcMgr_MapMask mask, const ProcM
 
 static Int mapping_status(int result)
 {
+    if (result == YOKE_ERROR_LIMIT)
+        return ProcMgr_E_RESOURCE;
     return result == YOKE_ERROR_FOREIGN || result == YOKE_ERROR_NOT_FOUND ? ProcMgr_E_MAP
-                                                                          : yoke_procmgr_status(result);
+                                                                          : yoke_ti_status(result);
 }
 
 Int ProcMgr_map(ProcMgr_Handle handle, ProcMgr_MapMask mapMask, ProcMgr_AddrInfo *addrInfo,
                 ProcMgr_AddrType srcAddrType)
 {
-    ProcMgr_AddrInfo found;
+    ProcMgr_AddrInfo found = {0};
     Int core = find_mapping(handle, mapMask, addrInfo, srcAddrType, &found);
     if (core < 0)
         return core;
@@ -229,7 +232,7 @@ Int ProcMgr_map(ProcMgr_Handle handle, ProcMgr_MapMask mapMask, ProcMgr_AddrInfo
 Int ProcMgr_unmap(ProcMgr_Handle handle, ProcMgr_MapMask mapMask, ProcMgr_AddrInfo *addrInfo,
                   ProcMgr_AddrType srcAddrType)
 {
-    ProcMgr_AddrInfo found;
+    ProcMgr_AddrInfo found = {0};
     Int core = find_mapping(handle, mapMask, addrInfo, srcAddrType, &found);
     if (core < 0)
         return core;
@@ -287,7 +290,7 @@ Int ProcMgr_getSymbolAddress(ProcMgr_Handle handle, UInt32 fileId, String symbol
     if (result == YOKE_ERROR_NOT_FOUND && symbolName[0] == '_')
         result = yoke_core_symbol(slave.core, symbolName + 1, &address);
     if (result < 0)
-        return result == YOKE_ERROR_NOT_FOUND ? ProcMgr_E_SYMBOLNOTFOUND : yoke_procmgr_status(result);
+        return result == YOKE_ERROR_NOT_FOUND ? ProcMgr_E_SYMBOLNOTFOUND : yoke_ti_status(result);
     return narrow(&slave, address, symValue) ? ProcMgr_S_SUCCESS : ProcMgr_E_TRANSLATE;
 }
 
@@ -298,7 +301,7 @@ Int ProcMgr_getSectionInfo(ProcMgr_Handle handle, UInt32 fileId, String sectionN
     yoke_section_info section;
     Int status = find_file(handle, fileId, sectionName && sectionInfo, &slave);
     if (status == 0)
-        status = yoke_procmgr_status(yoke_core_section(slave.core, sectionName, &section));
+        status = yoke_ti_status(yoke_core_section(slave.core, sectionName, &section));
     if (status != 0)
         return status;
     sectionInfo->sectId = (UInt16)section.number;
@@ -315,6 +318,5 @@ Int ProcMgr_getSectionData(ProcMgr_Handle handle, UInt32 fileId, ProcMgr_Section
     Int status = find_file(handle, fileId, sectionInfo && buffer, &slave);
     if (status < 0)
         return status;
-    return yoke_procmgr_status(
-        yoke_core_section_read(slave.core, sectionInfo->sectId, buffer, sectionInfo->size));
+    return yoke_ti_status(yoke_core_section_read(slave.core, sectionInfo->sectId, buffer, sectionInfo->size));
 }

@@ -62,6 +62,7 @@ bool core_open(struct supervisor *supervisor, int id)
 void core_close(struct core *core)
 {
     words_free(core->command);
+    memory_drop_remains(core);
     image_close(core->kept);
 }
 
@@ -131,6 +132,7 @@ static void discard_image(struct core *core)
 
 static void drop_kept_image(struct core *core)
 {
+    memory_drop_remains(core);
     image_close(core->kept);
     core->kept = NULL;
     if (!core->image)
@@ -287,9 +289,12 @@ void core_stop(struct core *core)
 int core_halt(struct core *core, struct problem *problem)
 {
     int result = core_keep_image(core, problem);
-    if (result == 0)
-        end_boot(core);
-    return result;
+    if (result != 0)
+        return result;
+    if (core->boot.child.process)
+        memory_save_remains(core);
+    end_boot(core);
+    return 0;
 }
 
 void core_end_claims(struct core *core)

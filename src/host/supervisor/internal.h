@@ -43,6 +43,7 @@ struct core {
     bool keeps_image;   /* when this boot ends */
     struct image *kept; /* that of a boot which has ended */
     uint64_t kept_bias;
+    struct boot remains; /* an inert one with that image's memory at a halt; else its image is NULL */
     uint32_t loads;
     bool claims_power; /* the last release stops it */
     size_t mapping_count;
@@ -139,6 +140,8 @@ yoke_time core_step(struct core *core);
 size_t memory_list(const struct core *core, yoke_memory_range *ranges);
 int memory_copy(struct core *core, uint64_t address, void *buffer, size_t size, bool writes,
                 struct problem *problem);
+void memory_save_remains(struct core *core); /* freezes the core */
+void memory_drop_remains(struct core *core);
 int memory_map(struct core *core, uint64_t address, uint32_t size, struct problem *problem);
 int memory_unmap(struct core *core, uint64_t address, uint32_t size, struct problem *problem);
 _Static_assert(YOKE_REGIONS_MAX + YOKE_MAPPINGS_MAX + 2 * IMAGE_SEGMENTS_MAX <= YOKE_MEMORY_RANGES_MAX &&

@@ -7,6 +7,9 @@
 #include "host/layout.h"
 #include "host/supervisor/internal.h"
 
+/* The supervisor answers nobody while it copies. */
+#define REMAINS_BYTES_MAX (16u << 20)
+
 /* Such an image was linked for another chip, whose addresses may collide with the regions'. */
 static bool hides_regions(const struct core *core)
 {
@@ -54,6 +57,47 @@ static int find_region(const struct core *core, uint64_t address, uint64_t size,
     return -1;
 }
 
+void memory_drop_remains(struct core *core)
+{
+    if (core->remains.image)
+        driver_inert.unload(&core->remains);
+    core->remains.image = NULL;
+}
+
+static bool save_segment(struct core *core, const struct image_segment *segment)
+{
+    char *buffer = core->supervisor->buffer;
+    struct problem ignored;
+    for (uint64_t done = 0; done < segment->memory_size; done += sizeof core->supervisor->buffer) {
+        uint64_t address = segment->address + done, size = segment->memory_size - done;
+        if (size > sizeof core->supervisor->buffer)
+            size = sizeof core->supervisor->buffer;
+        if (core->driver->read(&core->boot, address + core->kept_bias, buffer, size, &ignored) != 0 ||
+            driver_inert.write(&core->remains, address, buffer, size, &ignored) != 0)
+            return false;
+    }
+    return true;
+}
+
+/* A chip's RAM outlasts a reset, and loaders read results from it. A failure here only makes those reads
+ * fail. */
+void memory_save_remains(struct core *core)
+{
+    const struct image *image = core->image;
+    uint64_t total = 0;
+    for (size_t index = 0; index < image->segment_count && total <= REMAINS_BYTES_MAX; index++)
+        total += image->segments[index].memory_size;
+    struct problem ignored;
+    struct boot remains = {.image = image};
+    if (total == 0 || total > REMAINS_BYTES_MAX || core->driver->freeze(&core->boot, &ignored) != 0 ||
+        driver_inert.load(&remains, &ignored) != 0)
+        return;
+    core->remains = remains;
+    for (size_t index = 0; core->remains.image && index < image->segment_count; index++)
+        if (!save_segment(core, &image->segments[index]))
+            memory_drop_remains(core);
+}
+
 int memory_copy(struct core *core, uint64_t address, void *buffer, size_t size, bool writes,
                 struct problem *problem)
 {
@@ -66,6 +110,8 @@ int memory_copy(struct core *core, uint64_t address, void *buffer, size_t size, 
         return problem_set(problem, YOKE_ERROR_SYSTEM, "cannot reach the system's memory: %s",
                            strerror(errno));
     }
+    if (core->remains.image && !writes)
+        return driver_inert.read(&core->remains, address - core->kept_bias, buffer, size, problem);
     if (!core->image)
         return problem_set(problem, YOKE_ERROR_STATE, "%s",
                            core->kept ? "its own memory ended with its program" : "nothing is loaded");

@@ -1,4 +1,4 @@
-/* ProcMgr's start-up calls, which SysLink_setup() and SysLink_destroy() make. */
+/* ProcMgr's start-up calls, which share their count with SysLink_setup() and SysLink_destroy(). */
 #ifndef YOKE_TI_SYSLINK_INC_PROCMGR_H
 #define YOKE_TI_SYSLINK_INC_PROCMGR_H
 
