@@ -17,7 +17,7 @@ function(add_procmgr_tests name target)
 endfunction()
 
 add_procmgr_tests(native native OPTIONS -fPIE LIBRARIES -pie)
-add_procmgr_tests(native-fixed native LIBRARIES -no-pie)
+add_procmgr_tests(native-fixed native API bios)
 foreach(target IN LISTS YOKE_FIRMWARE_TARGETS)
     add_procmgr_tests(${target} ${target})
 endforeach()
