@@ -41,10 +41,16 @@ function(add_host_library name variant core)
 endfunction()
 add_host_library(yoke-host native yoke)
 
+# The benchmarks register themselves, so nothing refers to them and they have to be linked as objects.
+yoke_glob(harness_sources src/bench/*.c)
+add_library(yoke-harness OBJECT ${harness_sources})
+yoke_configure(yoke-harness native)
+target_link_libraries(yoke-harness PUBLIC yoke m)
+
 add_executable(yoke-cli ${cli_sources})
 yoke_configure(yoke-cli native)
 target_compile_definitions(yoke-cli PRIVATE YOKE_RELEASE="${PROJECT_VERSION}")
-target_link_libraries(yoke-cli PRIVATE yoke-host)
+target_link_libraries(yoke-cli PRIVATE yoke-harness yoke-host)
 set_target_properties(yoke-cli PROPERTIES OUTPUT_NAME yoke RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 install(TARGETS yoke-cli DESTINATION bin)
 

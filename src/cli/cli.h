@@ -13,6 +13,7 @@ enum {
 
 /* A command is a file, a line here and a line in main.c. argv[0] is "yoke NAME"; the result is the exit
  * status. */
+int command_bench(int argc, char **argv);
 int command_cc(int argc, char **argv);
 int command_check(int argc, char **argv);
 int command_down(int argc, char **argv);

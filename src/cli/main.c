@@ -21,6 +21,7 @@ static const struct command {
     {"restart", command_restart, "Stop a core and start it again"},
     {"status", command_status, "Show what runs"},
     {"log", command_log, "Show the cores' output"},
+    {"bench", command_bench, "Measure this machine"},
     {"supervise", command_supervise, NULL},
     {0},
 };
