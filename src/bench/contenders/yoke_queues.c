@@ -58,6 +58,7 @@ BENCH_INLINE void receive_message(size_t size, uint64_t sequence)
 #define DEFAULTS \
     MEMBER, .contender = "yoke", .description = "queue and pool, default settings", .open = open_queues
 BENCH_TRANSPORT(queue, send_message, receive_message, DEFAULTS)
+BENCH_ROW(.scenario = "frame-trip", .run = queue_laps, DEFAULTS)
 BENCH_ROW(.scenario = "ring", .run = queue_laps, DEFAULTS)
 BENCH_ROW(.scenario = "ring-busy", .run = queue_laps, DEFAULTS)
 
