@@ -40,10 +40,17 @@ int yoke_event_unlisten(yoke_listener *listener);
 int yoke_event_mask(yoke_listener *listener);
 int yoke_event_unmask(yoke_listener *listener);
 
+/* While a listener refuses, senders find no listener, but a payload that is pending still runs. Fails with
+ * YOKE_ERROR_NOT_FOUND. Never waits; interrupt-safe. */
+int yoke_event_refuse(yoke_listener *listener, bool refuse);
+
 /* Lossless: waits until `core` listens and has taken this member's previous payload, then sends. At the
  * deadline it fails with YOKE_ERROR_NO_LISTENER or _TIMEOUT, having sent nothing. Also fails with _ARGUMENT.
  * What you wrote to a region beforehand is visible to the callback. Interrupt-safe. */
 int yoke_event_send(int core, unsigned id, uint32_t payload, yoke_time deadline);
+
+/* The same, but fails with YOKE_ERROR_NO_LISTENER as soon as there is none, instead of waiting for one. */
+int yoke_event_offer(int core, unsigned id, uint32_t payload, yoke_time deadline);
 
 /* Merging: replaces a payload that has not been taken, so the listener may skip values, but always gets the
  * last. Fails with YOKE_ERROR_NO_LISTENER or _ARGUMENT. Never waits; interrupt-safe. */

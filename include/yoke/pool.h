@@ -28,6 +28,7 @@ typedef struct yoke_pool_stats {
     uint32_t size;  /* what a block holds: the size asked for, rounded up to the alignment */
     uint32_t count; /* blocks of this size */
     uint32_t free;  /* of those, free now; exact while nobody allocates or frees */
+    uint32_t peak;  /* the most that any member's yoke_pool_describe() has found in use */
 } yoke_pool_stats;
 
 /* Creates and opens a pool of `count` blocks of `size` bytes in region 0. `name` may be NULL.

@@ -25,6 +25,8 @@ typedef struct yoke_region_info {
     int owner;     /* a core's id */
     bool cached;
     bool heap;
+    bool valid; /* for vendor interfaces: false if their programs enter the region in their table at run time
+                 */
 } yoke_region_info;
 
 /* The number of regions, or YOKE_ERROR_NOT_ATTACHED. */

@@ -17,6 +17,7 @@
 #include <yoke/frame.h>
 #include <yoke/message.h>
 #include <yoke/name.h>
+#include <yoke/notice.h>
 #include <yoke/pool.h>
 #include <yoke/queue.h>
 #include <yoke/region.h>

@@ -83,6 +83,7 @@ int yoke_region_describe(int region, yoke_region_info *info)
         .owner = (int)wire->owner,
         .cached = wire->flags & YOKE_WIRE_REGION_CACHED,
         .heap = wire->flags & YOKE_WIRE_REGION_HEAP,
+        .valid = wire->flags & YOKE_WIRE_REGION_VALID,
     };
     return YOKE_OK;
 }

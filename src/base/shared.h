@@ -71,6 +71,18 @@ YOKE_HOT void yoke_fetch(void *to, const volatile void *from, size_t size)
 /* Scans over members can stop here. */
 uint32_t yoke_members_used(void);
 
+/* A core's first member has the core's number; this gives the one after `member`, or 0 at the end. */
+static inline uint32_t yoke_next_member(uint32_t core, uint32_t member)
+{
+    if (member < yoke_local.layout.cores)
+        member = yoke_local.layout.cores;
+    for (uint32_t used = yoke_members_used(); ++member < used;) {
+        if (yoke_peek(&yoke_member(member)->core) == core)
+            return member;
+    }
+    return 0;
+}
+
 /* Where the state of an object other than a queue is, and its size; NULL if the handle is not that of a
  * living object of this kind. */
 void *yoke_object_state(yoke_handle handle, enum yoke_kind kind, uint32_t *size);

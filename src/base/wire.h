@@ -9,6 +9,7 @@
 #include <yoke/core.h>
 #include <yoke/event.h>
 #include <yoke/name.h>
+#include <yoke/notice.h>
 #include <yoke/region.h>
 
 #define YOKE_WIRE_MAGIC 0x656B6F59u /* "Yoke" */
@@ -97,6 +98,7 @@ static inline uint32_t yoke_wire_sum(const void *words, size_t size)
 
 #define YOKE_WIRE_REGION_CACHED 1u
 #define YOKE_WIRE_REGION_HEAP 2u
+#define YOKE_WIRE_REGION_VALID 4u
 
 struct yoke_wire_region {
     uint32_t offset; /* in the system's memory */
@@ -172,6 +174,10 @@ struct yoke_wire_bell {
     uint32_t polled;   /* channels that the member's descriptor waits for */
 };
 
+/* A will is one of these. A post has the event in its low bits, and the payload in its upper half. */
+#define YOKE_WIRE_WILL_HALT 0xA700u
+#define YOKE_WIRE_WILL_POST 0x5B00u
+
 struct yoke_wire_member {
     /* Written by the supervisor. */
     YOKE_LINE yoke_word core;
@@ -183,11 +189,15 @@ struct yoke_wire_member {
     YOKE_LINE struct yoke_wire_request request;
     yoke_word strays;                            /* counts puts that raced with their queue's deletion */
     YOKE_LINE yoke_word listens[YOKE_CORES_MAX]; /* by sending core, a bit per event */
-    struct yoke_wire_signal general;             /* answers, names, gates, blocks, room for an event */
+    struct {
+        yoke_word notices[YOKE_NOTICES];
+        yoke_word will;
+    } shown[YOKE_CORES_MAX];         /* by the core that they are for */
+    struct yoke_wire_signal general; /* answers, names, gates, blocks, room for an event */
     struct yoke_wire_signal events;
     YOKE_LINE struct yoke_wire_bell bell;
 };
-YOKE_WIRE_SIZE(struct yoke_wire_member, 1792);
+YOKE_WIRE_SIZE(struct yoke_wire_member, 2816);
 
 /* The events from one member to another. */
 struct yoke_wire_events {

@@ -103,8 +103,9 @@ static void plan_regions(const struct system *system, struct layout *layout)
             .offset = (uint32_t)offset,
             .size = region->size,
             .line = region->line,
-            .flags =
-                (region->cached ? YOKE_WIRE_REGION_CACHED : 0) | (region->heap ? YOKE_WIRE_REGION_HEAP : 0),
+            .flags = (region->cached ? YOKE_WIRE_REGION_CACHED : 0) |
+                     (region->heap ? YOKE_WIRE_REGION_HEAP : 0) |
+                     (region->valid ? YOKE_WIRE_REGION_VALID : 0),
             .owner = (uint32_t)region->owner,
             .cores = {(uint32_t)region->cores, (uint32_t)(region->cores >> 32)},
         };

@@ -249,6 +249,7 @@ static const struct key region_keys[KEYS_MAX] = {
     {"cached", value_boolean, REGION(cached)},
     {"line", read_line, REGION(line), .least = 32, .most = 4096},
     {"heap", value_boolean, REGION(heap)},
+    {"valid", value_boolean, REGION(valid)},
     {"cores", read_core_set, REGION(cores), .least = 1, .most = YOKE_CORES_MAX},
     {"owner", read_core_reference, REGION(owner)},
 };
@@ -263,6 +264,7 @@ static struct system_region *add_region(struct system *system)
         .cores = UINT64_MAX >> (64 - system->core_count),
         .owner = -1,
         .heap = true,
+        .valid = true,
     };
     snprintf(region->name, sizeof region->name, "SR%d", id);
     return region;

@@ -32,6 +32,7 @@ struct system_region {
     int owner;
     bool cached;
     bool heap;
+    bool valid;
     int file_line; /* where its entry starts; 0 for the default region */
 };
 

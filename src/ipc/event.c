@@ -13,18 +13,6 @@ static struct {
 
 static const struct yoke_module module = {.table = &events, .size = sizeof events};
 
-/* A core's first member has the core's number; this gives the one after `member`, or 0 at the end. */
-static uint32_t next_member(uint32_t core, uint32_t member)
-{
-    if (member < yoke_local.layout.cores)
-        member = yoke_local.layout.cores;
-    for (uint32_t used = yoke_members_used(); ++member < used;) {
-        if (yoke_peek(&yoke_member(member)->core) == core)
-            return member;
-    }
-    return 0;
-}
-
 struct delivery {
     yoke_listener listener; /* a copy, since the callback may free the original */
     uint32_t payload;
@@ -59,7 +47,7 @@ static int take_lowest(void *context, uint32_t *channels)
         do {
             if (!listener->masked && take(listener, member, &delivery->payload))
                 found = listener;
-        } while (!found && (member = next_member(listener->sender, member)));
+        } while (!found && (member = yoke_next_member(listener->sender, member)));
     }
     if (found) {
         delivery->listener = *found;
@@ -111,7 +99,7 @@ static int add_listener(yoke_listener *listener, const yoke_listener *wanted)
     do {
         struct yoke_wire_events *pair = yoke_events_between(member, yoke_local.member);
         yoke_poke(&pair->taken[listener->id], yoke_peek(&pair->sent[listener->id].count) & ~1u);
-    } while ((member = next_member(listener->sender, member)));
+    } while ((member = yoke_next_member(listener->sender, member)));
 
     uint32_t channels = 0;
     yoke_signal_watch(&yoke_local.self->events, &channels);
@@ -146,12 +134,18 @@ enum change {
     REMOVE
 };
 
-static int change_listener(yoke_listener *listener, enum change change)
+static inline yoke_listener **place_of(const yoke_listener *listener)
 {
-    yoke_port_key key = yoke_lock_enter(&events.listening, YOKE_LOCK_OBJECT);
     yoke_listener **place = &events.listeners;
     while (*place && *place != listener)
         place = &(*place)->next;
+    return place;
+}
+
+static int change_listener(yoke_listener *listener, enum change change)
+{
+    yoke_port_key key = yoke_lock_enter(&events.listening, YOKE_LOCK_OBJECT);
+    yoke_listener **place = place_of(listener);
     int result = *place ? YOKE_OK : YOKE_ERROR_NOT_FOUND;
     if (*place && change == REMOVE) {
         yoke_word *listens = &yoke_local.self->listens[listener->sender];
@@ -175,6 +169,20 @@ int yoke_event_mask(yoke_listener *listener)
 int yoke_event_unmask(yoke_listener *listener)
 {
     return change_listener(listener, UNMASK);
+}
+
+int yoke_event_refuse(yoke_listener *listener, bool refuse)
+{
+    yoke_port_key key = yoke_lock_enter(&events.listening, YOKE_LOCK_OBJECT);
+    bool found = *place_of(listener);
+    if (found) {
+        yoke_word *listens = &yoke_local.self->listens[listener->sender];
+        uint32_t bit = 1u << listener->id;
+        yoke_poke(listens, refuse ? yoke_peek(listens) & ~bit : yoke_peek(listens) | bit);
+        yoke_members_wake();
+    }
+    yoke_lock_leave(&events.listening, YOKE_LOCK_OBJECT, key);
+    return found ? YOKE_OK : YOKE_ERROR_NOT_FOUND;
 }
 
 static int has_returned(void *listener, uint32_t *channels)
@@ -222,7 +230,7 @@ static bool offer(struct sending *sending, bool write)
         } else if (yoke_load(&pair->taken[sending->id]) != count) {
             return false;
         }
-    } while ((member = next_member(sending->core, member)));
+    } while ((member = yoke_next_member(sending->core, member)));
     return sending->heard;
 }
 
@@ -236,21 +244,34 @@ static int try_send(void *context, uint32_t *channels)
     return sent ? YOKE_OK : YOKE_ERROR_TIMEOUT;
 }
 
-static int send_event(struct sending *sending, yoke_time deadline)
+static int try_send_while_heard(void *context, uint32_t *channels)
+{
+    const struct sending *sending = context;
+    int result = try_send(context, channels);
+    return result < 0 && !sending->heard && !yoke_port_failure() ? YOKE_ERROR_NO_LISTENER : result;
+}
+
+static int send_event(yoke_attempt *attempt, struct sending *sending, yoke_time deadline)
 {
     if (!in_range((int)sending->core, sending->id))
         return YOKE_ERROR_ARGUMENT;
     yoke_local.modules[YOKE_MODULE_EVENTS] = &module;
-    int result = yoke_wait_for(try_send, sending, &yoke_local.self->general, deadline);
+    int result = yoke_wait_for(attempt, sending, &yoke_local.self->general, deadline);
     return result == YOKE_ERROR_TIMEOUT && !sending->heard ? YOKE_ERROR_NO_LISTENER : result;
 }
 
 int yoke_event_send(int core, unsigned id, uint32_t payload, yoke_time deadline)
 {
-    return send_event(&(struct sending){(uint32_t)core, id, payload, true, false}, deadline);
+    return send_event(try_send, &(struct sending){(uint32_t)core, id, payload, true, false}, deadline);
+}
+
+int yoke_event_offer(int core, unsigned id, uint32_t payload, yoke_time deadline)
+{
+    return send_event(try_send_while_heard, &(struct sending){(uint32_t)core, id, payload, true, false},
+                      deadline);
 }
 
 int yoke_event_post(int core, unsigned id, uint32_t payload)
 {
-    return send_event(&(struct sending){(uint32_t)core, id, payload, false, false}, YOKE_NO_WAIT);
+    return send_event(try_send, &(struct sending){(uint32_t)core, id, payload, false, false}, YOKE_NO_WAIT);
 }

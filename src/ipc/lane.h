@@ -13,6 +13,17 @@ YOKE_HOT struct yoke_wire_queue *yoke_queue_at(uint32_t index)
 /* The shared state of a queue, or NULL if the handle is not that of a living one. */
 struct yoke_wire_queue *yoke_queue_find(yoke_handle handle);
 
+/* The queue that has this index now, if `core` reads it; else YOKE_NO_HANDLE. For interfaces whose ids have
+ * no room for a generation. */
+YOKE_HOT yoke_handle yoke_queue_with_index(uint32_t index, uint32_t core)
+{
+    if (YOKE_UNLIKELY(index >= yoke_local.layout.queues))
+        return YOKE_NO_HANDLE;
+    const struct yoke_wire_queue *queue = yoke_queue_at(index);
+    yoke_handle handle = yoke_load(&queue->handle);
+    return YOKE_LIKELY(yoke_equals(&queue->core, core)) ? handle : YOKE_NO_HANDLE;
+}
+
 YOKE_HOT struct yoke_wire_outlet *yoke_outlet(uint32_t member, yoke_handle queue)
 {
     struct yoke_wire_outlet *outlets = yoke_area(yoke_local.layout.outlet_table);

@@ -351,6 +351,18 @@ int yoke_message_free(void *message)
     return YOKE_UNLIKELY(wanted) ? wake_waiters(hint) : YOKE_OK;
 }
 
+static void take_stock(const struct shelf *shelf, yoke_pool_stats *stats)
+{
+    for (uint32_t member = 0; member <= yoke_local.layout.members; member++) {
+        uint32_t peak = yoke_peek(&share_of(shelf, member)->peak);
+        stats->free += blocks_in(share_of(shelf, member));
+        if (peak > stats->peak && peak <= stats->count)
+            stats->peak = peak;
+    }
+    if (stats->free < stats->count - stats->peak)
+        yoke_poke(&shelf->own->peak, stats->peak = stats->count - stats->free);
+}
+
 int yoke_pool_describe(yoke_pool pool, unsigned index, yoke_pool_stats *stats)
 {
     if (!stats)
@@ -361,8 +373,7 @@ int yoke_pool_describe(yoke_pool pool, unsigned index, yoke_pool_stats *stats)
         int result = load_shelf(shelf, pool);
         if (result == YOKE_OK && sizes == index) {
             *stats = (yoke_pool_stats){.size = shelf->shape.block_size, .count = shelf->shape.count};
-            for (uint32_t member = 0; member <= yoke_local.layout.members; member++)
-                stats->free += blocks_in(share_of(shelf, member));
+            take_stock(shelf, stats);
         }
         pool = shelf->shape.next;
         yoke_lock_leave(&shelf->lock, YOKE_LOCK_MEMORY, key);

@@ -46,6 +46,7 @@ struct yoke_wire_share {
     yoke_word move_head;
     yoke_word move_to;
     yoke_word move_tail;
+    yoke_word peak; /* the most blocks that it has seen in use */
     /* Written by the member; in the depot, by the gate's holder. */
     YOKE_LINE yoke_word tail;
     yoke_word settled; /* one above `tail` in the middle of a push or pop, and otherwise the same */

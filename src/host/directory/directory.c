@@ -228,11 +228,12 @@ int directory_join(int core, int process, struct problem *problem)
     return member;
 }
 
-void directory_leave(int member)
+uint64_t directory_leave(int member)
 {
     pthread_mutex_lock(&mutex);
-    members_leave((uint32_t)member);
+    uint64_t halts = members_leave((uint32_t)member);
     pthread_mutex_unlock(&mutex);
+    return halts;
 }
 
 void directory_ring(uint32_t member)

@@ -30,8 +30,9 @@ void *directory_console(int core);
  * free. Fails with YOKE_ERROR_LIMIT. `process` is only for the status; 0 for firmware. */
 int directory_join(int core, int process, struct problem *problem);
 
-/* Releases all that a member holds, and frees its number. It must have stopped for good, or have detached. */
-void directory_leave(int member);
+/* Releases all that a member holds, and frees its number. It must have stopped for good, or have detached.
+ * Returns the cores that its will asks to halt, a bit each. */
+uint64_t directory_leave(int member);
 
 /* Rings a member's doorbell on behalf of firmware; ignores a number that is out of range. */
 void directory_ring(uint32_t member);

@@ -50,10 +50,10 @@ struct request {
 void members_open(void);
 int members_join(int core, int process, struct problem *problem);
 void members_release(uint32_t member);
-void members_leave(uint32_t member);
+uint64_t members_leave(uint32_t member);
 bool member_is_firmware(uint32_t member);
 bool member_sees(uint32_t member, uint32_t region);
-uint32_t member_regions(uint32_t member); /* those that it sees, a bit each */
+uint32_t member_regions(uint32_t member);      /* those that it sees, a bit each */
 const char *member_core_name(uint32_t member); /* "" for NO_MEMBER */
 bool region_has_firmware(uint32_t region);
 json_t *members_describe(void);

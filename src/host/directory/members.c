@@ -130,9 +130,19 @@ static void release_events(uint32_t member)
     }
 }
 
+static void withdraw_notices(uint32_t member)
+{
+    for (uint32_t core = 0; core < yoke_local.layout.cores; core++) {
+        yoke_poke(&yoke_member(member)->shown[core].will, 0);
+        for (uint32_t slot = 0; slot < YOKE_NOTICES; slot++)
+            yoke_poke(&yoke_member(member)->shown[core].notices[slot], 0);
+    }
+}
+
 void members_release(uint32_t member)
 {
     release_events(member);
+    withdraw_notices(member);
     names_release(member);
     queues_delete_those_of(member);
     /* For puts that race with those deletions, and for a raid whose own heavy fence the member did not live
@@ -151,15 +161,40 @@ void members_release(uint32_t member)
     yoke_port_ring(supervisor(), UINT32_MAX);
 }
 
-void members_leave(uint32_t member)
+static void post_for(uint32_t member, uint32_t core, uint32_t id, uint32_t payload)
+{
+    uint32_t listener = core;
+    do {
+        struct yoke_wire_events *pair = yoke_events_between(member, listener);
+        uint32_t count = yoke_peek(&pair->sent[id].count) | 1;
+        yoke_poke(&pair->sent[id].count, count);
+        yoke_store(&pair->sent[id].payload, payload);
+        yoke_store(&pair->sent[id].count, count + 1);
+        yoke_signal_wake(&yoke_member(listener)->events, listener);
+    } while ((listener = yoke_next_member(core, listener)));
+}
+
+uint64_t members_leave(uint32_t member)
 {
     struct member *entry = &directory.members[member];
     if (!entry->present)
-        return;
+        return 0;
     entry->present = false;
     yoke_store(&yoke_member(member)->generation, ++entry->generation);
     yoke_member(member)->bell = (struct yoke_wire_bell){0};
+
+    /* Whoever gets the event should find the member's queues and buffers released already. */
+    uint32_t wills[YOKE_CORES_MAX] = {0};
+    for (uint32_t core = 0; core < yoke_local.layout.cores; core++)
+        wills[core] = yoke_peek(&yoke_member(member)->shown[core].will);
     members_release(member);
+    uint64_t halts = 0;
+    for (uint32_t core = 0; core < yoke_local.layout.cores; core++) {
+        halts |= (uint64_t)(wills[core] == YOKE_WIRE_WILL_HALT) << core;
+        if ((wills[core] & (0x10000u - YOKE_EVENTS)) == YOKE_WIRE_WILL_POST)
+            post_for(member, core, wills[core] % YOKE_EVENTS, wills[core] >> 16);
+    }
+    return halts;
 }
 
 json_t *members_describe(void)

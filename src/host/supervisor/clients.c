@@ -25,10 +25,15 @@ static void forget_request(struct client *client)
 
 void clients_leave(struct client *client)
 {
-    if (client->member >= 0)
-        directory_leave(client->member);
+    uint64_t halts = client->member >= 0 ? directory_leave(client->member) : 0;
     client->member = -1;
     watch_close(client->supervisor, &client->process_watch);
+    for (int id = 0; id < client->supervisor->system->core_count; id++) {
+        struct core *core = &client->supervisor->cores[id];
+        struct problem problem;
+        if (halts >> id & 1 && core->status.state == YOKE_CORE_RUNNING && core_halt(core, &problem) < 0)
+            core_stop(core);
+    }
 }
 
 static void drop(void *owner)
