@@ -54,7 +54,8 @@ int yoke_pool_open(const char *name, yoke_time deadline, yoke_pool *pool);
 int yoke_pool_close(yoke_pool pool);
 
 /* Allocates a message of `size` bytes from the smallest blocks that hold it, waiting until the deadline for
- * one of those to be freed. Its bytes are not cleared. This member must have the pool open.
+ * one of those to be freed. Its bytes are not cleared. Unless this member has the pool open, the handle is a
+ * bad one.
  *
  * Now and then it takes the pool's gate, and waits for that even past the deadline, for up to a second.
  * Fails with YOKE_ERROR_TIMEOUT, _TOO_BIG, _BAD_HANDLE or _CORRUPT, and sets *message to NULL.

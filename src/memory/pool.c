@@ -20,6 +20,7 @@ struct shelf {
     yoke_word *wanted;
     char *start;
     struct yoke_wire_shelf_shape shape;
+    uint32_t quick_below; /* sizes that the fast path serves: none until the pool is known to be open */
 };
 
 static struct shelf shelves[YOKE_PORT_SHELVES];
@@ -58,6 +59,8 @@ static int load_shelf(struct shelf *shelf, yoke_handle handle)
     yoke_local.modules[YOKE_KIND_POOL] = &module;
     shelf->handle = YOKE_NO_HANDLE;
     shelf->wire = wire;
+    if (YOKE_PORT_FAST_PATHS)
+        shelf->quick_below = 0;
 
     const struct yoke_wire_shelf_shape *shape = &shelf->shape;
     yoke_fetch(&shelf->shape, &wire->shape, sizeof *shape);
@@ -235,6 +238,24 @@ static int refill_and_pop(struct shelf *shelf, const struct allocation *allocati
     return result;
 }
 
+/* The supervisor reclaims a pool that nobody has open once it has seen each block free. */
+static int check_open(struct shelf *shelf)
+{
+    if (!(yoke_peek(&shelf->wire->openers[yoke_local.member / 32]) >> yoke_local.member % 32 & 1))
+        return YOKE_ERROR_BAD_HANDLE;
+    if (YOKE_PORT_FAST_PATHS)
+        shelf->quick_below = shelf->shape.block_size + 1;
+    return YOKE_OK;
+}
+
+void yoke_shelf_doubt_open(yoke_pool pool)
+{
+    struct shelf *shelf = shelf_for(pool);
+    yoke_port_key key = yoke_lock_enter(&shelf->lock, YOKE_LOCK_MEMORY);
+    shelf->quick_below = 0;
+    yoke_lock_leave(&shelf->lock, YOKE_LOCK_MEMORY, key);
+}
+
 static int try_allocation(void *context, uint32_t *channels)
 {
     struct allocation *allocation = context;
@@ -242,6 +263,8 @@ static int try_allocation(void *context, uint32_t *channels)
         struct shelf *shelf = shelf_for(allocation->handle);
         yoke_port_key key = yoke_lock_enter(&shelf->lock, YOKE_LOCK_MEMORY);
         int result = load_shelf(shelf, allocation->handle);
+        if (result == YOKE_OK)
+            result = check_open(shelf);
         bool too_small = result == YOKE_OK && allocation->size > shelf->shape.block_size;
         if (too_small)
             allocation->handle = shelf->shape.next;
@@ -276,7 +299,7 @@ int yoke_pool_alloc(yoke_pool pool, size_t size, yoke_time deadline, void **mess
     if (YOKE_UNLIKELY(!key))
         return allocate(pool, size, deadline, message);
     int result = YOKE_ERROR_TIMEOUT;
-    if (YOKE_LIKELY(shows(shelf, pool) && size <= shelf->shape.block_size && message))
+    if (YOKE_LIKELY(shows(shelf, pool) && size < shelf->quick_below && message))
         result = pop(shelf, (uint32_t)size, message);
     if (YOKE_LIKELY(result == YOKE_OK))
         prefetch_block(shelf, shelf->tail - PREFETCH_AHEAD);

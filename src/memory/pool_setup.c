@@ -86,5 +86,8 @@ int yoke_pool_open(const char *name, yoke_time deadline, yoke_pool *pool)
 
 int yoke_pool_close(yoke_pool pool)
 {
-    return yoke_ask_close(YOKE_KIND_POOL, pool);
+    int result = yoke_ask_close(YOKE_KIND_POOL, pool);
+    if (YOKE_PORT_FAST_PATHS && result == YOKE_OK)
+        yoke_shelf_doubt_open(pool);
+    return result;
 }

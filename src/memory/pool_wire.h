@@ -56,7 +56,8 @@ YOKE_WIRE_SIZE(struct yoke_wire_share, 384);
 
 /* The shares follow, `share_bytes` apart. The depot is the last, and has room for every block. */
 struct yoke_wire_shelf {
-    YOKE_LINE struct yoke_wire_shelf_shape shape; /* by the supervisor */
+    YOKE_LINE struct yoke_wire_shelf_shape shape;  /* by the supervisor */
+    yoke_word openers[YOKE_WIRE_MEMBERS_MAX / 32]; /* who may allocate, a bit per member */
 };
 YOKE_WIRE_SIZE(struct yoke_wire_shelf, 128);
 
@@ -69,6 +70,9 @@ YOKE_HOT struct yoke_wire_share *yoke_shelf_share(struct yoke_wire_shelf *shelf,
 /* Frees a checked message to its shelf, waiting for the gate, should it need that, only until the deadline.
  */
 int yoke_shelf_free(void *message, yoke_pointer pointer, yoke_handle origin, yoke_time deadline);
+
+/* Has this member's next allocation look at `openers` again. */
+void yoke_shelf_doubt_open(yoke_pool pool);
 
 /* Where a pool's blocks go, relative to a start that has the pool's alignment. */
 struct yoke_pool_plan {

@@ -248,6 +248,32 @@ static void a_closed_pool_allocates_no_more(void)
     check_no_pool(pool);
 }
 
+static void only_those_who_have_a_pool_open_allocate(void)
+{
+    yoke_pool pool = YOKE_NO_HANDLE;
+    void *message;
+    if (role == A)
+        CHECK_OK(yoke_pool_create_with("own", &(yoke_pool_config){.blocks = {{64, 500}, {512, 2}}}, &pool));
+    pool = share(A, pool);
+    if (role == B) {
+        CHECK_OK(yoke_pool_open("own", YOKE_NO_WAIT, &pool));
+        CHECK_OK(yoke_pool_open("own", YOKE_NO_WAIT, &pool));
+        CHECK_OK(yoke_pool_close(pool));
+        CHECK_OK(yoke_pool_alloc(pool, 512, YOKE_NO_WAIT, &message));
+        CHECK_OK(yoke_message_free(message));
+        message = new_number(pool, 0); /* which fills its cache */
+        CHECK_OK(yoke_pool_close(pool));
+        CHECK_OK(yoke_message_free(message));
+    }
+    for (size_t size = 0; role != A && size <= 512; size += 64)
+        CHECK_FAILS(yoke_pool_alloc(pool, size, YOKE_FOREVER, &message), BAD_HANDLE);
+    meet();
+    if (role == A) {
+        take_every_block(pool, 500);
+        CHECK_OK(yoke_pool_close(pool));
+    }
+}
+
 static void deleting_frees_what_is_queued(void)
 {
     enum {
@@ -308,5 +334,5 @@ CASES(CASE(attributes_travel_and_start_afresh), CASE(only_the_holder_may_touch_a
       CASE(a_second_put_to_oneself_is_refused), CASE(foreign_pointers_are_refused),
       CASE(anybody_frees_or_puts_a_shared_block), CASE(wrong_handles_fail_cleanly),
       CASE(null_arguments_are_refused), CASE(a_stale_handle_misses_its_successor),
-      CASE(a_closed_pool_allocates_no_more), CASE(deleting_frees_what_is_queued),
-      CASE(deleting_amid_puts_loses_no_block))
+      CASE(a_closed_pool_allocates_no_more), CASE(only_those_who_have_a_pool_open_allocate),
+      CASE(deleting_frees_what_is_queued), CASE(deleting_amid_puts_loses_no_block))

@@ -131,6 +131,15 @@ static int find_room(struct object *pool, const struct yoke_wire_pool_request *w
     return overlaps_a_pool(*start, plan->bytes) ? YOKE_ERROR_EXISTS : YOKE_OK;
 }
 
+static void mark_opener(struct object *pool, uint32_t member, bool open)
+{
+    for (struct object *object = pool; object; object = next_shelf(object)) {
+        yoke_word *word = &((struct yoke_wire_shelf *)object->state)->openers[member / 32];
+        uint32_t bit = 1u << member % 32;
+        yoke_poke(word, open ? yoke_peek(word) | bit : yoke_peek(word) & ~bit);
+    }
+}
+
 static int create(struct object *pool, struct request *request)
 {
     struct yoke_wire_pool_request wanted;
@@ -165,13 +174,22 @@ static int create(struct object *pool, struct request *request)
         start += shelf->stride * shelf->shape.count;
         object = next;
     }
+    if (result == YOKE_OK)
+        mark_opener(pool, request->member, true);
     return result;
 }
 
 static int open_pool(struct object *object, struct request *request)
 {
-    (void)request;
-    return ((const struct shelf *)object->data)->first ? YOKE_OK : YOKE_ERROR_BAD_HANDLE;
+    if (!((const struct shelf *)object->data)->first)
+        return YOKE_ERROR_BAD_HANDLE;
+    mark_opener(object, request->member, true);
+    return YOKE_OK;
+}
+
+static void close_pool(struct object *object, uint32_t member)
+{
+    mark_opener(object, member, false);
 }
 
 /* The member held the gate, so nobody has touched these words since, and writing them twice does no harm. */
@@ -277,6 +295,7 @@ const struct kind pool_kind = {
     .title = "pools",
     .create = create,
     .open = open_pool,
+    .close = close_pool,
     .take_over = take_over,
     .sweep = sweep,
     .busy = busy,
