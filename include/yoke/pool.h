@@ -1,7 +1,10 @@
 /* Pools: blocks of fixed sizes in a region, which any core allocates and any core frees.
  *
- * Members cache free blocks, but an allocation fails only when none is free anywhere: it takes the last ones
- * from the others' caches, whether those are busy, asleep or stopped. */
+ * Members cache free blocks. An allocation takes the last ones from the others' caches, whether those are
+ * busy, asleep or stopped. Only a member that is stopped inside an allocation or a free, by a debugger say,
+ * holds something back until it continues or ends: the block in its hands, or the pool's gate. Without the
+ * gate the others can use only their own caches: an allocation beyond that times out, and a free to a full
+ * cache waits. */
 #ifndef YOKE_POOL_H
 #define YOKE_POOL_H
 
@@ -57,7 +60,7 @@ int yoke_pool_close(yoke_pool pool);
  * one of those to be freed. Its bytes are not cleared. Unless this member has the pool open, the handle is a
  * bad one.
  *
- * Now and then it takes the pool's gate, and waits for that even past the deadline, for up to a second.
+ * Now and then it takes the pool's gate, and waits a second for that even if the deadline is nearer.
  * Fails with YOKE_ERROR_TIMEOUT, _TOO_BIG, _BAD_HANDLE or _CORRUPT, and sets *message to NULL.
  * Interrupt-safe. */
 int yoke_pool_alloc(yoke_pool pool, size_t size, yoke_time deadline, void **message);

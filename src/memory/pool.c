@@ -209,9 +209,10 @@ struct allocation {
     size_t size;
     yoke_time deadline;
     void **message;
+    yoke_time gate_deadline; /* 0 until the gate is first needed; all tries share it */
 };
 
-static int refill_and_pop(struct shelf *shelf, const struct allocation *allocation, uint32_t *channels)
+static int refill_and_pop(struct shelf *shelf, struct allocation *allocation, uint32_t *channels)
 {
     if (channels) {
         yoke_poke(shelf->wanted, 1);
@@ -223,8 +224,11 @@ static int refill_and_pop(struct shelf *shelf, const struct allocation *allocati
         return YOKE_ERROR_TIMEOUT;
 
     struct yoke_bakery gate = gate_of(shelf);
-    yoke_time patience = yoke_port_now() + GATE_PATIENCE;
-    int result = yoke_bakery_enter(&gate, allocation->deadline > patience ? allocation->deadline : patience);
+    if (!allocation->gate_deadline) {
+        yoke_time patience = yoke_port_now() + GATE_PATIENCE;
+        allocation->gate_deadline = allocation->deadline > patience ? allocation->deadline : patience;
+    }
+    int result = yoke_bakery_enter(&gate, allocation->gate_deadline);
     if (result < 0)
         return result;
     gather(shelf, false);
@@ -288,7 +292,7 @@ YOKE_COLD int allocate(yoke_pool pool, size_t size, yoke_time deadline, void **m
     *message = NULL;
     if (!yoke_local.self)
         return YOKE_ERROR_NOT_ATTACHED;
-    struct allocation allocation = {pool, size, deadline, message};
+    struct allocation allocation = {pool, size, deadline, message, 0};
     return yoke_wait_for(try_allocation, &allocation, &yoke_local.self->general, deadline);
 }
 
