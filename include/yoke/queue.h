@@ -49,7 +49,7 @@ int yoke_queue_put_static(yoke_queue queue, void *bytes, size_t size, yoke_prior
 int yoke_queue_get(yoke_queue queue, yoke_time deadline, void **message);
 
 /* Waits for one message as yoke_queue_get() does, then takes those that are there, up to `capacity`. Returns
- * how many. */
+ * how many. Damage that it finds after the first ends the batch, and the next call reports it. */
 int yoke_queue_get_many(yoke_queue queue, yoke_time deadline, void **messages, size_t capacity);
 
 /* The messages in a queue of this member. Fails with YOKE_ERROR_BAD_HANDLE or _CORRUPT. Never waits;

@@ -39,10 +39,11 @@ struct reader {
     struct list ahead;   /* urgent messages, then high ones */
     struct list backlog; /* normal messages that are older than any in the lanes */
     bool unblocked;
-    uint8_t lanes;  /* entries in the queue's list of lanes */
-    uint8_t turn;   /* the current one, which is `lane` */
-    uint8_t region; /* of the last message from a lane */
-    uint32_t gets;  /* from lanes, since the signal was last relaxed */
+    int8_t unreported; /* an error that came up in a batch that had messages to return, or 0 */
+    uint8_t lanes;     /* entries in the queue's list of lanes */
+    uint8_t turn;      /* the current one, which is `lane` */
+    uint8_t region;    /* of the last message from a lane */
+    uint32_t gets;     /* from lanes, since the signal was last relaxed */
     struct yoke_wire_lane *lane;
     struct run run;
 };
@@ -291,7 +292,7 @@ YOKE_HOT void end_run(struct reader *reader)
 YOKE_HOT void begin_run(struct reader *reader)
 {
     if (!YOKE_PORT_LANES || !reader->lane || reader->ahead.count || reader->backlog.count ||
-        reader->unblocked)
+        reader->unblocked || reader->unreported)
         return;
     const struct yoke_local_region *region = &yoke_local.regions[reader->region];
     uint32_t head = yoke_peek(&reader->lane->head);
@@ -360,13 +361,13 @@ struct visit {
     size_t capacity;
 };
 
-YOKE_COLD int take_thoroughly(const struct visit *visit, uint32_t *channels)
+/* Adds to the `taken` messages that the visit has already. */
+YOKE_COLD int take_thoroughly(const struct visit *visit, uint32_t *channels, size_t taken)
 {
     yoke_lock *lock = &home_of(visit->handle)->lock;
     yoke_port_key key = yoke_lock_enter(lock, YOKE_LOCK_OBJECT);
     struct reader *reader = search(visit->handle, visit->handle);
-    int result = reader ? YOKE_OK : YOKE_ERROR_BAD_HANDLE;
-    size_t taken = 0;
+    int result = reader ? reader->unreported : YOKE_ERROR_BAD_HANDLE;
     if (reader) {
         end_run(reader);
         if (channels) {
@@ -375,12 +376,13 @@ YOKE_COLD int take_thoroughly(const struct visit *visit, uint32_t *channels)
             reader->gets = 0;
             yoke_signal_relax(&reader->queue->signal);
         }
-        if (channels || yoke_peek(&reader->queue->attention))
+        if (result == YOKE_OK && (channels || yoke_peek(&reader->queue->attention)))
             result = collect(reader);
         while (result == YOKE_OK && taken < visit->capacity) {
             result = take(reader, visit->messages ? &visit->messages[taken] : NULL);
             taken += result == YOKE_OK;
         }
+        reader->unreported = taken && result == YOKE_ERROR_CORRUPT ? YOKE_ERROR_CORRUPT : YOKE_OK;
         publish_listed(reader);
         begin_run(reader);
     }
@@ -396,11 +398,8 @@ YOKE_HOT int take_in_haste(const struct visit *visit)
     do
         result = take_quickly(visit->handle, &visit->messages[taken]);
     while (result == YOKE_OK && ++taken < visit->capacity);
-    if (YOKE_UNLIKELY(result == YOKE_ERROR_STATE)) {
-        struct visit rest = {visit->handle, false, &visit->messages[taken], visit->capacity - taken};
-        result = take_thoroughly(&rest, NULL);
-        taken += result > 0 ? (size_t)result : 0;
-    }
+    if (YOKE_UNLIKELY(result == YOKE_ERROR_STATE))
+        return take_thoroughly(visit, NULL, taken);
     return taken ? (int)taken : result;
 }
 
@@ -408,7 +407,7 @@ static int try_get(void *context, uint32_t *channels)
 {
     const struct visit *visit = context;
     if (!YOKE_PORT_LANES || channels)
-        return take_thoroughly(visit, channels);
+        return take_thoroughly(visit, channels, 0);
     pace_before_look(&yoke_pace);
     int result = take_in_haste(visit);
     if (result > 0)
@@ -442,7 +441,7 @@ int yoke_queue_get(yoke_queue queue, yoke_time deadline, void **message)
 
 static int ready(yoke_handle handle, uint32_t *channels)
 {
-    int result = take_thoroughly(&(struct visit){handle, false, NULL, 1}, channels);
+    int result = take_thoroughly(&(struct visit){handle, false, NULL, 1}, channels, 0);
     return result > 0 || result == YOKE_ERROR_UNBLOCKED ? YOKE_OK : result;
 }
 

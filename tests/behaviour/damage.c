@@ -28,4 +28,61 @@ static void a_stuck_gate_delays_an_allocation_only_once(void)
         take_every_block(pool, 4);
 }
 
-CASES(CASE(a_stuck_gate_delays_an_allocation_only_once))
+/* Spoils a message's header, or mends it again. */
+static void flip_check(void *message)
+{
+    struct yoke_wire_message *header = yoke_header_of(message);
+    CHECK_OK(yoke_cache_invalidate(header, sizeof *header));
+    header->check ^= 1;
+    CHECK_OK(yoke_cache_write_back(header, sizeof *header));
+}
+
+static void a_batch_does_not_hide_a_damaged_message(void)
+{
+    enum {
+        SENT = 5
+    };
+    yoke_pool pool = shared_pool(A, 4, SENT);
+    for (uint32_t damaged = 0; damaged < SENT; damaged++) {
+        yoke_queue queue = shared_queue(B);
+        void *messages[2 * SENT];
+        if (role == A)
+            put_number(queue, pool, 0); /* after which a Linux reader starts its batch on the fast path */
+        if (role == B)
+            get_number(queue);
+        meet();
+        for (uint32_t number = 0; role == A && number < SENT; number++)
+            messages[number] = new_number(pool, number);
+        if (role == A) {
+            CHECK_EQUAL(yoke_queue_put_many(queue, messages, SENT), SENT);
+            flip_check(messages[damaged]);
+        }
+        meet();
+        uint32_t reports = 0;
+        for (uint32_t next = 0; role == B && next < SENT;) {
+            int count = yoke_queue_get_many(queue, YOKE_NO_WAIT, messages, COUNT_OF(messages));
+            if (count < 0) {
+                CHECK_FAILS(count, CORRUPT);
+                CHECK_EQUAL(next++, damaged);
+                reports++;
+            }
+            for (int index = 0; index < count; index++) {
+                CHECK_EQUAL(number_in(messages[index]), next++);
+                CHECK_OK(yoke_message_free(messages[index]));
+            }
+        }
+        if (role == B) {
+            CHECK_EQUAL(reports, 1);
+            CHECK_FAILS(yoke_queue_get(queue, YOKE_NO_WAIT, messages), TIMEOUT);
+        }
+        meet();
+        if (role == A) {
+            flip_check(messages[damaged]);
+            yoke_message_set_state(yoke_header_of(messages[damaged]), yoke_pointer_from(messages[damaged]),
+                                   YOKE_MESSAGE_SHARED);
+            CHECK_OK(yoke_message_free(messages[damaged]));
+        }
+    }
+}
+
+CASES(CASE(a_stuck_gate_delays_an_allocation_only_once), CASE(a_batch_does_not_hide_a_damaged_message))
