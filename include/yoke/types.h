@@ -17,7 +17,8 @@
 /* clang-format on */
 
 /* Names a queue, a pool or another object, and means the same on every core. It holds the object's kind and
- * a generation number, so a handle of the wrong kind, or of an object that is gone, fails cleanly. */
+ * a generation number, so a handle of the wrong kind, or of an object that is gone, fails cleanly. A handle
+ * comes round again after some 4,000 objects for each place that the system's `limits` leave unused. */
 typedef uint32_t yoke_handle;
 #define YOKE_NO_HANDLE 0u
 

@@ -13,6 +13,11 @@ bool handles_open(struct handles *handles, uint32_t capacity)
     return handles->ring;
 }
 
+yoke_handle handles_successor(yoke_handle handle)
+{
+    return (handle & ~WITHOUT_KIND) | ((handle + YOKE_WIRE_INDEXES) & WITHOUT_KIND);
+}
+
 yoke_handle handles_take(struct handles *handles, uint32_t kind)
 {
     if (!handles->unused)
@@ -20,7 +25,7 @@ yoke_handle handles_take(struct handles *handles, uint32_t kind)
     uint32_t last = handles->ring[handles->first];
     handles->first = (handles->first + 1) % handles->capacity;
     handles->unused--;
-    return kind << 28 | ((last + YOKE_WIRE_INDEXES) & WITHOUT_KIND);
+    return handles_successor(kind << 28 | last);
 }
 
 void handles_give(struct handles *handles, yoke_handle handle)

@@ -76,6 +76,7 @@ struct handles {
 };
 bool handles_open(struct handles *handles, uint32_t capacity);
 yoke_handle handles_take(struct handles *handles, uint32_t kind); /* 0 if none is left */
+yoke_handle handles_successor(yoke_handle handle);                /* the same index in its next generation */
 void handles_give(struct handles *handles, yoke_handle handle);
 void handles_close(struct handles *handles);
 

@@ -42,6 +42,17 @@ static struct yoke_wire_queue *wire_of(yoke_handle handle)
     return yoke_queue_at(yoke_handle_index(handle));
 }
 
+/* Generations wrap round, and an outlet keeps its stamp until its member next puts to that index. A new queue
+ * with that handle would inherit the old one's chain, and a lane that may now serve another queue. */
+static bool is_stamped(yoke_handle handle)
+{
+    for (uint32_t member = 0; member < directory.members_used; member++) {
+        if (yoke_peek(&yoke_outlet(member, handle)->queue) == handle)
+            return true;
+    }
+    return false;
+}
+
 static int create(struct request *request)
 {
     if (names_find(YOKE_KIND_QUEUE, request->name))
@@ -49,6 +60,8 @@ static int create(struct request *request)
     yoke_handle handle = handles_take(&handles, YOKE_KIND_QUEUE);
     if (!handle)
         return YOKE_ERROR_LIMIT;
+    for (uint32_t skips = 0; skips < directory.members_used && is_stamped(handle); skips++)
+        handle = handles_successor(handle);
     int result = names_add(YOKE_KIND_QUEUE, request->name, handle);
     if (result < 0) {
         handles_give(&handles, handle);
