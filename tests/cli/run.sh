@@ -70,6 +70,8 @@ system "$first" 'name: B, program: absent'
 expect 1 "yoke.yaml:3: core B: $(pwd -P)/absent: No such file" yoke run
 system "$first" 'name: B, program: actor, cpu: 1023'
 expect 1 'CPU 1023' yoke run
+system "$first"
+(ulimit -f 4000 && expect 1 'the file size limit is 4096000' yoke run)
 [[ ! -e started ]] || fail 'a core started'
 
 expect 0 'I am HOST' yoke exec actor attach self

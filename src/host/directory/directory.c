@@ -1,9 +1,11 @@
 /* The system's memory and doorbells, and the thread that answers requests. */
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <string.h>
 #include <sys/eventfd.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -102,17 +104,22 @@ static void *serve(void *unused)
     return unused;
 }
 
+static uint64_t memory_size(void)
+{
+    uint64_t size = MEMORY_MIN;
+    while (size < directory.layout.total_size)
+        size *= 2;
+    return size;
+}
+
 /* The seals keep a member from cutting the file short under the others. */
 static bool make_memory(void)
 {
     const struct layout *layout = &directory.layout;
-    uint64_t size = MEMORY_MIN;
-    while (size < layout->total_size)
-        size *= 2;
     struct yoke_wire_header header = {.layout = layout->wire};
     memcpy(header.regions, layout->regions, sizeof header.regions);
     own_link.memory = memfd_create("yoke", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-    return own_link.memory >= 0 && ftruncate(own_link.memory, (off_t)size) == 0 &&
+    return own_link.memory >= 0 && ftruncate(own_link.memory, (off_t)memory_size()) == 0 &&
            fcntl(own_link.memory, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) == 0 &&
            pwrite(own_link.memory, &header, sizeof header, 0) == (ssize_t)sizeof header;
 }
@@ -147,6 +154,12 @@ static void publish_cores(void)
 
 static int open_parts(struct problem *problem)
 {
+    struct rlimit files; /* growing a memory file past this raises SIGXFSZ */
+    if (getrlimit(RLIMIT_FSIZE, &files) == 0 && files.rlim_cur < memory_size())
+        return problem_set(problem, YOKE_ERROR_SYSTEM,
+                           "the system's memory is a file of %" PRIu64
+                           " bytes, but the file size limit is %" PRIu64 "; raise `ulimit -f`",
+                           memory_size(), (uint64_t)files.rlim_cur);
     if (!make_memory() || !make_doorbells())
         return problem_set(problem, YOKE_ERROR_SYSTEM, "cannot make the system's memory and doorbells: %s",
                            strerror(errno));
