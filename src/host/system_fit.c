@@ -3,12 +3,14 @@
 #include <inttypes.h>
 
 #include "host/layout.h"
+#include "port/m33/machine.h"
+#include "port/rv32/machine.h"
 
 /* How much shared memory a core of each target can reach. */
 static const uint64_t windows[] = {
     [TARGET_NATIVE] = UINT32_MAX,
-    [TARGET_RV32] = 512u << 20,
-    [TARGET_M33] = 16u << 20,
+    [TARGET_RV32] = RV32_WINDOW_BYTES,
+    [TARGET_M33] = M33_WINDOW_BYTES,
 };
 
 static const struct system_core *narrowest_core(const struct system *system)
