@@ -53,6 +53,15 @@ static int check(const struct system *system, int core, const struct image *imag
             problem, YOKE_ERROR_IMAGE,
             "%s: nothing is at 0x%08x, where the core boots; link it with `yoke cc --target %s`", image->path,
             machine->code.start, target_name(target));
+    /* Firmware with start-up code of its own has no such section, and learns of a mismatch when it attaches.
+     */
+    const struct image_section *version = image_section(image, YOKE_WIRE_VERSION_SECTION);
+    if (version && version->bytes && version->size >= sizeof(uint32_t) &&
+        memcmp(version->bytes, &(uint32_t){YOKE_WIRE_VERSION}, sizeof(uint32_t)) != 0)
+        return problem_set(problem, YOKE_ERROR_VERSION,
+                           "%s: it was built with a Yoke that has another wire format; build it again with "
+                           "this `yoke cc --target %s`",
+                           image->path, target_name(target));
     return machine_check_emulator(machine, problem);
 }
 

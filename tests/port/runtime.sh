@@ -78,6 +78,13 @@ expect 0 yoke cc --target "$target" objects.cpp -Wl,--section-start=.text=0x6000
 run yoke exec astray.elf
 holds err "outside the core's memory"
 
+tools=$([ "$target" = m33 ] && echo arm-none-eabi || echo riscv64-unknown-elf)
+printf '\377\0\0\0' >version
+"$tools-strip" objects.elf
+"$tools-objcopy" --update-section .yoke.wire=version objects.elf other.elf
+expect 1 yoke exec other.elf
+holds err 'another wire format'
+
 run env PATH="$scratch" "$(command -v yoke)" exec "$image" echo
 [ "$status" != 0 ] || fail "ran without an emulator"
 holds err 'install the package qemu-system-'

@@ -13,6 +13,11 @@ struct link {
     uint32_t supervisor;
 };
 
+/* Stays in the image's file and takes no memory. Under another version not even the console could be found,
+ * so the supervisor checks this before the boot. */
+__attribute__((used, section(YOKE_WIRE_VERSION_SECTION))) static const uint32_t wire_version =
+    YOKE_WIRE_VERSION;
+
 static struct link opened;
 
 /* Private copies of what this side has published. They change under the lock. */

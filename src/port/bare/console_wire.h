@@ -6,6 +6,8 @@
 
 #include "base/wire.h"
 
+#define YOKE_WIRE_VERSION_SECTION ".yoke.wire" /* of an image: one word, its YOKE_WIRE_VERSION */
+
 #define YOKE_CONSOLE_ARGUMENT_BYTES 3840u
 #define YOKE_CONSOLE_OUTPUT_BYTES 4096u
 

@@ -63,5 +63,7 @@ SECTIONS
     .heap (NOLOAD) : ALIGN(16) { __heap_start = .; } >RAM :data
     __heap_end = yoke_ram_end;
 
+    .yoke.wire 0 (INFO) : { KEEP(*(.yoke.wire)) }
+
     /DISCARD/ : { *(.note .note.* .eh_frame .eh_frame.* .ARM.extab* .ARM.exidx*) }
 }
