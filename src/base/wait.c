@@ -4,11 +4,15 @@
 
 #define WAITS_PER_PROBE 64u /* a full spin this often finds out whether spinning pays again */
 #define SPINS_PER_CLOCK 32u
+#define MISSES_TO_STOP 16u
+#define SPINS_PER_YIELD 20u   /* the sender, on another processor, is often just about to run */
+#define DETOURS_PER_SLEEP 8u
 
 static bool sleep_at_once;
 
 static YOKE_THREAD_LOCAL struct {
     uint32_t misses; /* waits in a row that spinning did not end; each halves the next spin */
+    uint32_t detours; /* yields that came back too early, after one in the same wait had */
 } history;
 
 void yoke_wait_set_policy(yoke_wait_policy policy)
@@ -77,31 +81,42 @@ void yoke_members_wake(void)
         yoke_member_wake(member);
 }
 
+YOKE_HOT int spin(yoke_attempt *attempt, void *context, uint32_t spins, yoke_time deadline)
+{
+    int result = YOKE_ERROR_TIMEOUT;
+    for (; spins; spins--) {
+        yoke_port_relax();
+        result = attempt(context, NULL);
+        if (result != YOKE_ERROR_TIMEOUT || (spins % SPINS_PER_CLOCK == 0 && yoke_expired(deadline)))
+            break;
+    }
+    return result;
+}
+
 /* Spins, then yields. Gives YOKE_ERROR_TIMEOUT when it is time to sleep. */
 YOKE_HOT int linger(yoke_attempt *attempt, void *context, yoke_time deadline)
 {
-    int result;
     uint32_t misses = history.misses % WAITS_PER_PROBE;
-    for (uint32_t spins = misses < 16 ? YOKE_PORT_SPINS >> misses : 0; spins; spins--) {
-        yoke_port_relax();
-        if ((result = attempt(context, NULL)) != YOKE_ERROR_TIMEOUT) {
-            history.misses = 0;
-            return result;
-        }
-        if (spins % SPINS_PER_CLOCK == 1 && yoke_expired(deadline))
-            return result;
-    }
-    history.misses++;
+    int result = spin(attempt, context, misses < MISSES_TO_STOP ? YOKE_PORT_SPINS >> misses : 0, deadline);
+    history.misses = result == YOKE_ERROR_TIMEOUT ? misses + 1 : 0;
 
     yoke_time yielding = 0;
-    for (enum yoke_yield yield; (yield = yoke_port_yield(&yielding, deadline)) != YOKE_YIELD_STOP;) {
-        if ((result = attempt(context, NULL)) != YOKE_ERROR_TIMEOUT) {
-            if (yield == YOKE_YIELD_ALONE)
-                history.misses = 0; /* the peer has a processor of its own, so a spin would have done */
-            return result;
+    for (uint32_t crowded = 0; result == YOKE_ERROR_TIMEOUT;) {
+        enum yoke_yield yield = yoke_port_yield(&yielding, deadline);
+        if (yield == YOKE_YIELD_STOP)
+            break;
+        result = spin(attempt, context, SPINS_PER_YIELD, deadline);
+        if (yield == YOKE_YIELD_CROWDED) {
+            if (history.misses < MISSES_TO_STOP)
+                history.misses = MISSES_TO_STOP; /* a spin only keeps the others waiting */
+            /* Yielding threads take turns in a fixed order. If it is a bad one, a sleep changes it. */
+            if (result == YOKE_ERROR_TIMEOUT && ++crowded > 1 && ++history.detours % DETOURS_PER_SLEEP == 0)
+                break;
+        } else if (result != YOKE_ERROR_TIMEOUT && !crowded) {
+            history.misses = 0; /* the peer has a processor of its own, so a spin would have done */
         }
     }
-    return YOKE_ERROR_TIMEOUT;
+    return result;
 }
 
 int yoke_wait_for(yoke_attempt *attempt, void *context, struct yoke_wire_signal *signal, yoke_time deadline)
