@@ -5,13 +5,13 @@
 #define WAITS_PER_PROBE 64u /* a full spin this often finds out whether spinning pays again */
 #define SPINS_PER_CLOCK 32u
 #define MISSES_TO_STOP 16u
-#define SPINS_PER_YIELD 20u   /* the sender, on another processor, is often just about to run */
+#define SPINS_PER_YIELD 20u /* the sender, on another processor, is often just about to run */
 #define DETOURS_PER_SLEEP 8u
 
 static bool sleep_at_once;
 
 static YOKE_THREAD_LOCAL struct {
-    uint32_t misses; /* waits in a row that spinning did not end; each halves the next spin */
+    uint32_t misses;  /* waits in a row that spinning did not end; each halves the next spin */
     uint32_t detours; /* yields that came back too early, after one in the same wait had */
 } history;
 
