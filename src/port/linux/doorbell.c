@@ -97,7 +97,7 @@ enum yoke_yield yoke_port_yield(yoke_time *yielding, yoke_time deadline)
     sched_yield();
     yoke_time took = yoke_port_now() - before;
     if (took > YIELD_SLOW) {
-        guard.pause = guard.pause ? guard.pause * 16 : took * 32;
+        guard.pause = guard.pause ? guard.pause * 128 : took;
         if (guard.pause > YIELD_PAUSE_MAX)
             guard.pause = YIELD_PAUSE_MAX;
         guard.paused_until = before + took + guard.pause;
