@@ -42,8 +42,12 @@ SECTIONS
         __fini_array_end = .;
     } >CODE :code
 
+    /* Takes the stacks' room out of RAM. An address on the next section would not: the linker drops an empty
+     * section along with its address, and would put the variables and the heap on the stack. */
+    .stack (NOLOAD) : { . = ALIGN(yoke_fault_stack_top - yoke_stack_bottom, 64); } >RAM :NONE
+
     /* There is one thread, which uses the template of the thread-local data in place. */
-    .tdata ALIGN(yoke_fault_stack_top, 64) : {
+    .tdata : {
         *(.tdata .tdata.*)
     } >RAM :data :thread
     .tbss : { *(.tbss .tbss.* .tcommon) } >RAM :data :thread
@@ -62,6 +66,7 @@ SECTIONS
     /* Sections that users name come before this one. */
     .heap (NOLOAD) : ALIGN(16) { __heap_start = .; } >RAM :data
     __heap_end = yoke_ram_end;
+    ASSERT(ADDR(.bss) >= yoke_fault_stack_top, "the variables overlap the stack")
 
     .yoke.wire 0 (INFO) : { KEEP(*(.yoke.wire)) }
 
