@@ -11,6 +11,7 @@ include(cmake/settings.cmake)
 include(cmake/firmware.cmake)
 include(cmake/programs.cmake)
 include(cmake/packages.cmake)
+include(cmake/tasks.cmake)
 
 yoke_glob(portable_sources src/base/*.c src/memory/*.c src/ipc/*.c)
 yoke_glob(linux_sources src/port/linux/*.c)

@@ -77,7 +77,7 @@ endfunction()
 
 # Adds the commands that compile SOURCES for the CMake target `name`, and gives their objects.
 function(yoke_cross_compile result name target)
-    cmake_parse_arguments(PARSE_ARGV 3 the "" "" "SOURCES;OPTIONS")
+    cmake_parse_arguments(PARSE_ARGV 3 the "" "" "SOURCES;OPTIONS;DEPENDS")
     list(TRANSFORM YOKE_INCLUDES PREPEND -I OUTPUT_VARIABLE includes)
     set(options -std=gnu11 -Os -g ${YOKE_WARNINGS} ${includes} ${the_OPTIONS})
     set(objects "")
@@ -90,7 +90,8 @@ function(yoke_cross_compile result name target)
         add_custom_command(OUTPUT "${object}"
             COMMAND ${YOKE_${target}_compiler} ${YOKE_${target}_compile_flags} ${options}
                     -MMD -MF "${object}.d" -c "${source}" -o "${object}"
-            DEPENDS "${source}" DEPFILE "${object}.d" COMMENT "Compiling ${relative} for ${name}" VERBATIM)
+            DEPENDS "${source}" ${the_DEPENDS} DEPFILE "${object}.d"
+            COMMENT "Compiling ${relative} for ${name}" VERBATIM)
         list(APPEND objects "${object}")
         yoke_record_firmware_command(${target} "${source}" ${options})
     endforeach()

@@ -99,13 +99,15 @@ function(yoke_write_native_package name headers defines link_options)
     add_library(Yoke::${name} ALIAS ${library})
 endfunction()
 
-# yoke_package(NAME TARGET target [HEADERS folder...] [DEFINES name[=value]...] [LINK_OPTIONS flag...])
+# yoke_package(NAME TARGET target [HEADERS folder...] [DEFINES name[=value]...] [OPTIONS compiler-flag...]
+#              [LINK_OPTIONS flag...])
 #
 # Offers the library yoke-NAME and the headers in include/yoke-NAME to users of that target. HEADERS are
 # further published folders, which several packages share.
 function(yoke_package name)
-    cmake_parse_arguments(PARSE_ARGV 1 the "" "TARGET" "HEADERS;DEFINES;LINK_OPTIONS")
+    cmake_parse_arguments(PARSE_ARGV 1 the "" "TARGET" "HEADERS;DEFINES;OPTIONS;LINK_OPTIONS")
     list(TRANSFORM the_DEFINES PREPEND -D)
+    list(APPEND the_DEFINES ${the_OPTIONS})
     list(TRANSFORM the_HEADERS PREPEND "-I${PROJECT_BINARY_DIR}/include/" OUTPUT_VARIABLE includes)
     set_property(GLOBAL PROPERTY YOKE_${name}_${the_TARGET}_OPTIONS ${includes} ${the_DEFINES})
     set_property(GLOBAL PROPERTY YOKE_${name}_${the_TARGET}_LINK_OPTIONS ${the_LINK_OPTIONS})

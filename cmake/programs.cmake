@@ -52,15 +52,17 @@ function(yoke_library name)
 endfunction()
 
 # yoke_program(NAME TARGET target SOURCES file... [API name...] [OPTIONS compiler-flag...]
-#              [LIBRARIES library-or-linker-flag...] [OUTPUT file] [EXCLUDE_FROM_ALL])
+#              [LIBRARIES library-or-linker-flag...] [OUTPUT file] [SYSTEM file CORE name] [EXCLUDE_FROM_ALL])
 #
 # Builds a program that links libyoke and may include from src/. NAME is its CMake target, whose property
 # YOKE_FILE holds the program's path: OUTPUT, relative to the current binary folder; by default NAME or NAME.elf.
+# With SYSTEM and CORE it gets what `yoke cc --core` makes of that core's `bios:` key.
 function(yoke_program name)
-    cmake_parse_arguments(PARSE_ARGV 1 the "EXCLUDE_FROM_ALL" "TARGET;OUTPUT" "SOURCES;API;OPTIONS;LIBRARIES")
+    cmake_parse_arguments(PARSE_ARGV 1 the "EXCLUDE_FROM_ALL" "TARGET;OUTPUT;SYSTEM;CORE" "SOURCES;API;OPTIONS;LIBRARIES")
     if(NOT the_TARGET IN_LIST YOKE_TARGETS)
         return()
     endif()
+    set(header "")
     if(NOT the_OUTPUT)
         set(the_OUTPUT ${name})
         if(the_TARGET IN_LIST YOKE_FIRMWARE_TARGETS)
@@ -73,9 +75,20 @@ function(yoke_program name)
     file(MAKE_DIRECTORY "${folder}")
     yoke_package_usage(${the_TARGET} options link_options libraries ${the_API} yoke)
     list(APPEND options ${the_OPTIONS})
+    if(the_CORE)
+        cmake_path(ABSOLUTE_PATH the_SYSTEM)
+        set(generated "${CMAKE_CURRENT_BINARY_DIR}/${name}.generated")
+        set(header "${generated}/xdc/cfg/global.h")
+        add_custom_command(OUTPUT "${generated}/global.c" "${header}"
+            COMMAND yoke-cli cc -f "${the_SYSTEM}" --core ${the_CORE} --generated "${generated}"
+            DEPENDS yoke-cli "${the_SYSTEM}" COMMENT "Configuring ${name}" VERBATIM)
+        list(APPEND the_SOURCES "${generated}/global.c")
+        list(PREPEND options "-I${generated}")
+    endif()
 
     if(the_TARGET IN_LIST YOKE_FIRMWARE_TARGETS)
-        yoke_cross_compile(objects ${name} ${the_TARGET} SOURCES ${the_SOURCES} OPTIONS ${options})
+        yoke_cross_compile(objects ${name} ${the_TARGET} SOURCES ${the_SOURCES} OPTIONS ${options}
+                           DEPENDS ${header})
         set(archives "")
         foreach(library IN LISTS libraries)
             list(APPEND archives "$<TARGET_PROPERTY:${library},YOKE_FILE>")

@@ -81,7 +81,7 @@ int yoke_attach(void)
 
 int yoke_detach(void)
 {
-    if (YOKE_PORT_THREADS ? yoke_port_on_handler_thread() : yoke_local.delivering)
+    if (yoke_port_on_handler_thread() || yoke_local.delivering)
         return YOKE_ERROR_STATE;
     yoke_port_begin_setup();
     int result = yoke_local.attaches ? YOKE_OK : YOKE_ERROR_NOT_ATTACHED;

@@ -43,7 +43,7 @@ struct yoke_local {
     uint32_t offset_mask; /* of a portable pointer */
     uint32_t attaches;
     bool asking;     /* a thread is using the request mailbox */
-    bool delivering; /* without threads: the doorbell interrupt is running event callbacks */
+    bool delivering; /* an interrupt is running event callbacks */
     yoke_lock lock;
     struct yoke_wire_layout layout;
     const struct yoke_module *modules[YOKE_KINDS];

@@ -17,8 +17,10 @@ yoke_time yoke_after_ms(uint32_t milliseconds)
     return yoke_port_now() + milliseconds * UINT64_C(1000000);
 }
 
-void yoke_sleep_until(yoke_time deadline)
+void yoke_sleep_alone(yoke_time deadline)
 {
     while (!yoke_expired(deadline))
         yoke_port_sleep(yoke_port_ticket(), 0, deadline);
 }
+
+void yoke_sleep_until(yoke_time deadline) __attribute__((weak, alias("yoke_sleep_alone")));

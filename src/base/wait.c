@@ -119,7 +119,7 @@ YOKE_HOT int linger(yoke_attempt *attempt, void *context, yoke_time deadline)
     return result;
 }
 
-int yoke_wait_for(yoke_attempt *attempt, void *context, struct yoke_wire_signal *signal, yoke_time deadline)
+int yoke_wait_alone(yoke_attempt *attempt, void *context, struct yoke_wire_signal *signal, yoke_time deadline)
 {
     int result = attempt(context, NULL);
     if (result != YOKE_ERROR_TIMEOUT)
@@ -143,6 +143,9 @@ int yoke_wait_for(yoke_attempt *attempt, void *context, struct yoke_wire_signal 
     }
     return result == YOKE_ERROR_TIMEOUT && yoke_port_failure() ? yoke_port_failure() : result;
 }
+
+int yoke_wait_for(yoke_attempt *attempt, void *context, struct yoke_wire_signal *signal, yoke_time deadline)
+    __attribute__((weak, alias("yoke_wait_alone")));
 
 struct change {
     const yoke_word *word;

@@ -18,6 +18,12 @@ typedef int yoke_attempt(void *context, uint32_t *channels);
  * `signal`, which may be NULL, and on those that the attempt watches. */
 int yoke_wait_for(yoke_attempt *attempt, void *context, struct yoke_wire_signal *signal, yoke_time deadline);
 
+/* yoke_wait_for() and yoke_sleep_until() are weak names of these two. The task scheduler replaces them, which
+ * costs programs without tasks neither a byte nor a branch. */
+int yoke_wait_alone(yoke_attempt *attempt, void *context, struct yoke_wire_signal *signal,
+                    yoke_time deadline);
+void yoke_sleep_alone(yoke_time deadline);
+
 /* Waits, on the general signal, until a word of the area differs from `seen`. */
 int yoke_wait_for_change(const yoke_word *word, uint32_t seen, yoke_time deadline);
 

@@ -1,5 +1,6 @@
 /* yoke cc: calls a target's compiler with Yoke's headers, libraries and linker script. */
 #include <fcntl.h>
+#include <limits.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +9,7 @@
 
 #include "cli/cli.h"
 #include "cli/recipe.h"
+#include "host/bios_sources.h"
 
 static const char help[] =
     "Usage: yoke cc [--core NAME | --target TARGET] [--api NAME]... ARGS\n"
@@ -17,12 +19,16 @@ static const char help[] =
     "  -f, --file FILE   The system file (default: $YOKE_SYSTEM, else ./yoke.yaml)\n"
     "  --target TARGET   native (the default), rv32 or m33\n"
     "  --api NAME        Add a vendor interface\n"
+    "  --generated DIR   Where the C made from the core's `bios:` key goes (default: .yoke/ beside\n"
+    "                    the system file). With no ARGS, only writes it\n"
     "  -###              Print the compiler's commands instead of running them\n";
 
 struct request {
     const char *core;
     const char *target;
     const char *file;
+    const char *generated;
+    bool configured; /* the core has a `bios:` key, whose sources are in `generated` */
     struct word_list interfaces;
     struct word_list arguments; /* the compiler's */
     bool has_input;
@@ -85,6 +91,7 @@ static void parse(char **arguments, struct request *request)
         const char *interface;
         if (take_option(&arguments, "--core", &request->core) ||
             take_option(&arguments, "--target", &request->target) ||
+            take_option(&arguments, "--generated", &request->generated) ||
             take_option(&arguments, "--file", &request->file) ||
             take_option(&arguments, "-f", &request->file))
             continue;
@@ -107,7 +114,30 @@ static void parse(char **arguments, struct request *request)
     }
 }
 
-static bool choose_target(const struct request *request, enum target *target)
+static bool configure(struct request *request, const struct system *system, const struct system_core *core)
+{
+    static char beside[PATH_MAX + 64];
+    if (!request->generated) {
+        const char *name = strrchr(system->path, '/');
+        snprintf(beside, sizeof beside, "%.*s/.yoke%s/%s", (int)(name - system->path), system->path, name,
+                 core->name);
+        request->generated = beside;
+    }
+    struct problem problem;
+    if (bios_sources_write(core->bios, request->generated, &problem) < 0) {
+        cli_fail("%s; name another folder with --generated", problem.text);
+        return false;
+    }
+    request->configured = true;
+    for (size_t index = 0; index < request->interfaces.count; index++) {
+        if (strcmp(request->interfaces.items[index], "bios") == 0)
+            return true;
+    }
+    word_list_add(&request->interfaces, "bios");
+    return true;
+}
+
+static bool choose_target(struct request *request, enum target *target)
 {
     struct problem problem;
     if (!request->core) {
@@ -120,8 +150,9 @@ static bool choose_target(const struct request *request, enum target *target)
     int id = system ? cli_find_core(system, request->core) : -1;
     if (id >= 0)
         *target = system->cores[id].target;
+    bool chosen = id >= 0 && (!system->cores[id].bios || configure(request, system, &system->cores[id]));
     system_free(system);
-    return id >= 0;
+    return chosen;
 }
 
 /* Runs a command to its end, with `quiet` without its output. Returns its exit status, or -1 and errno. */
@@ -181,6 +212,21 @@ static bool check_archives(const struct recipe *recipe, enum target target)
     return true;
 }
 
+/* On its own, since the user's flags may be for C89 or C++. Returns what run() does. */
+static int compile_definitions(const struct recipe *recipe, const char *folder, const char *object)
+{
+    static struct word_list command;
+    char source[PATH_MAX];
+    snprintf(source, sizeof source, "%s/" BIOS_DEFINITIONS, folder);
+    word_list_add_all(&command, &recipe->parts[RECIPE_COMPILER]);
+    word_list_add_all(&command, &recipe->parts[RECIPE_COMPILE]);
+    for (const char *const *word =
+             (const char *[]){"-Os", "-g", "-fno-builtin", "-c", source, "-o", object, NULL};
+         *word; word++)
+        word_list_add(&command, *word);
+    return run(&command, false);
+}
+
 int command_cc(int argc, char **argv)
 {
     static struct request request;
@@ -188,15 +234,19 @@ int command_cc(int argc, char **argv)
     static struct word_list command;
     (void)argc;
     parse(argv + 1, &request);
-    if (request.arguments.count == 0 || (request.core && request.target)) {
-        cli_fail("%s; see `yoke cc --help`", request.arguments.count ? "give --core or --target, not both"
-                                                                     : "there is nothing to compile");
+    bool only_generates = request.arguments.count == 0 && request.core && request.generated;
+    if ((request.arguments.count == 0 && !only_generates) || (request.core && request.target)) {
+        cli_fail("%s; see `yoke cc --help`", request.core && request.target
+                                                 ? "give --core or --target, not both"
+                                                 : "there is nothing to compile");
         return CLI_USAGE;
     }
 
     enum target target;
     if (!choose_target(&request, &target))
         return CLI_FAILURE;
+    if (only_generates)
+        return request.configured ? 0 : cli_fail("core %s has no 'bios' key; add 'bios: {}'", request.core);
     /* Last, since the vendor interfaces' libraries call into it. */
     word_list_add(&request.interfaces, "yoke");
     for (size_t index = 0; index < request.interfaces.count; index++) {
@@ -210,9 +260,18 @@ int command_cc(int argc, char **argv)
         return CLI_FAILURE;
 
     word_list_add_all(&command, &recipe.parts[RECIPE_COMPILER]);
+    if (request.configured) {
+        word_list_add(&command, "-I");
+        word_list_add(&command, request.generated);
+    }
     word_list_add_all(&command, &recipe.parts[RECIPE_COMPILE]);
     if (links)
         word_list_add_all(&command, &recipe.parts[RECIPE_LINK]);
+    char definitions[PATH_MAX] = "";
+    if (links && request.configured) {
+        snprintf(definitions, sizeof definitions, "%s/global.%d.o", request.generated, getpid());
+        word_list_add(&command, definitions);
+    }
     word_list_add_all(&command, &request.arguments);
     if (links)
         word_list_add_all(&command, &recipe.parts[RECIPE_LIBRARY]);
@@ -222,8 +281,12 @@ int command_cc(int argc, char **argv)
         word_list_add(&command, "-lm");
     }
 
-    int status = run(&command, false);
+    int status = definitions[0] ? compile_definitions(&recipe, request.generated, definitions) : 0;
+    if (status == 0)
+        status = run(&command, false);
     int error = errno;
+    if (definitions[0])
+        unlink(definitions);
     if (status != 0 && report_missing_tools(&recipe, target))
         return CLI_FAILURE;
     return status < 0 ? cli_fail("cannot run %s: %s", command.items[0], strerror(error)) : status;

@@ -9,6 +9,7 @@
 
 #include "base/wire.h"
 #include "host/spelling.h"
+#include "host/system_bios.h"
 #include "host/system_fit.h"
 #include "host/system_values.h"
 #include "host/words.h"
@@ -157,6 +158,7 @@ static const struct key core_keys[KEYS_MAX] = {
     {"args", read_arguments, CORE(arguments), .most = 65536},
     {"cpu", value_number, CORE(cpu), .most = CPU_SETSIZE - 1},
     {"restart", read_restart, CORE(restart)},
+    {"bios", system_bios_read, CORE(bios)},
 };
 
 static struct system_core *add_core(struct system *system)
@@ -391,7 +393,7 @@ static bool read_system(struct system *system, struct document *document)
     }
     if (system->region_count == 0)
         add_default_region(system);
-    return system_check_fit(system, document);
+    return system_bios_check(system, document) && system_check_fit(system, document);
 }
 
 struct system *system_read(const char *path, struct problem *problem)
@@ -435,6 +437,7 @@ void system_free(struct system *system)
         struct system_core *core = &system->cores[id];
         words_free(core->arguments);
         free(core->program);
+        system_bios_free(core->bios);
     }
     free(system->name);
     free(system->path);

@@ -16,12 +16,13 @@ enum target {
 struct system_core {
     char name[YOKE_CORE_NAME_MAX + 1];
     enum target target;
-    char *program;    /* an absolute path, or NULL */
-    char **arguments; /* ends with NULL; without the program's name */
-    int cpu;          /* or -1 */
-    bool restart;     /* on failure */
-    int program_line; /* in the file, for messages */
-    int file_line;    /* where its entry starts */
+    char *program;            /* an absolute path, or NULL */
+    char **arguments;         /* ends with NULL; without the program's name */
+    int cpu;                  /* or -1 */
+    bool restart;             /* on failure */
+    struct system_bios *bios; /* or NULL */
+    int program_line;         /* in the file, for messages */
+    int file_line;            /* where its entry starts */
 };
 
 struct system_region {

@@ -3,6 +3,7 @@
 #include <yoke/event.h>
 
 #include "base/wait.h"
+#include "ipc/event.h"
 
 static struct {
     yoke_listener *listeners; /* by ascending id */
@@ -78,6 +79,26 @@ static void deliver(yoke_time deadline)
         yoke_local.delivering = false;
 }
 
+void yoke_events_handler(yoke_time deadline) __attribute__((weak, alias("deliver")));
+
+bool yoke_events_are_heard(void)
+{
+    return __atomic_load_n(&events.listeners, __ATOMIC_RELAXED) != NULL;
+}
+
+bool yoke_events_run_next(void)
+{
+    struct delivery delivery;
+    if (take_lowest(&delivery, NULL) != YOKE_OK)
+        return false;
+    __atomic_store_n(&events.running, NULL, __ATOMIC_RELAXED); /* no task can run until it has returned */
+    const yoke_listener *listener = &delivery.listener;
+    yoke_local.delivering = true;
+    listener->callback(listener->sender, listener->id, delivery.payload, listener->context);
+    yoke_local.delivering = false;
+    return true;
+}
+
 static int add_listener(yoke_listener *listener, const yoke_listener *wanted)
 {
     yoke_listener **place = &events.listeners;
@@ -87,7 +108,7 @@ static int add_listener(yoke_listener *listener, const yoke_listener *wanted)
         if (other->id <= wanted->id)
             place = &other->next;
     }
-    int result = yoke_port_serve(deliver);
+    int result = yoke_port_serve(yoke_events_handler);
     if (result < 0)
         return result;
     *listener = *wanted;

@@ -1,6 +1,5 @@
 #include <stdio.h>
-#include <stdlib.h>
-#include <xdc/runtime/Error.h>
+#include <xdc/runtime/System.h>
 
 const Char Error_E_generic[] = "%s";
 const Char Error_E_memory[] = "out of memory: heap=%p, size=%u";
@@ -18,22 +17,26 @@ Bool Error_check(Error_Block *eb)
     return eb && eb->id;
 }
 
+static void describe(FILE *stream, const Error_Block *eb)
+{
+    if (eb->site.file)
+        fprintf(stream, "%s:%d: ", eb->site.file, eb->site.line);
+    fprintf(stream, eb->id, eb->data.arg[0], eb->data.arg[1]);
+    fputc('\n', stream);
+}
+
 Void Error_print(Error_Block *eb)
 {
-    if (!Error_check(eb))
-        return;
-    if (eb->site.file)
-        printf("%s:%d: ", eb->site.file, eb->site.line);
-    printf(eb->id, eb->data.arg[0], eb->data.arg[1]);
-    printf("\n");
+    if (Error_check(eb))
+        describe(stdout, eb);
 }
 
 Void Error_raiseX(Error_Block *eb, CString file, Int line, Error_Id id, IArg arg1, IArg arg2)
 {
-    Error_Block error = {id, {{arg1, arg2}}, {file, line}};
+    Error_Block error = {id ? id : "error", {{arg1, arg2}}, {file, line}};
     if (!eb) {
-        Error_print(&error);
-        exit(EXIT_FAILURE);
+        describe(stderr, &error);
+        System_abort("the call had no Error_Block to take this error");
     }
     if (eb != Error_IGNORE)
         *eb = error;

@@ -4,12 +4,17 @@
 #include <ti/sysbios/knl/Clock.h>
 #include <yoke/wait.h>
 
+static inline yoke_time yoke_bios_duration(UInt ticks)
+{
+    return (yoke_time)ticks * Clock_tickPeriod * 1000;
+}
+
 /* The deadline of a timeout in ticks. */
 static inline yoke_time yoke_bios_deadline(UInt ticks)
 {
     if (ticks == ~0u)
         return YOKE_FOREVER;
-    return ticks ? yoke_now() + (yoke_time)ticks * Clock_tickPeriod * 1000 : YOKE_NO_WAIT;
+    return ticks ? yoke_now() + yoke_bios_duration(ticks) : YOKE_NO_WAIT;
 }
 
 #endif

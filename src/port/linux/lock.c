@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "port/linux/threads.h"
+#include "port/tasks.h"
 
 /* Ending a favour costs about as much as this many passes through the mutex. */
 #define STREAK_TO_FAVOUR 1024u
@@ -28,8 +29,21 @@ static struct yoke_thread *free_records;
 static yoke_lock free_records_lock;
 static pthread_key_t record_key;
 
+_Thread_local volatile int yoke_port_mutexes;
+
+bool yoke_port_is_locked(void)
+{
+    const struct yoke_thread *thread = yoke_port_thread;
+    uintptr_t inside = 0;
+    for (int level = 0; level < YOKE_LOCK_LEVELS; level++)
+        inside |= (uintptr_t)__atomic_load_n(&thread->inside[level], __ATOMIC_RELAXED);
+    return yoke_port_mutexes || (inside && thread != &newcomer);
+}
+
 static void take_mutex(yoke_lock *lock)
 {
+    yoke_port_mutexes++;
+    yoke_port_light_fence(); /* the count before the mutex, as a signal sees them */
     for (int spin = 0; spin < MUTEX_SPINS; spin++) {
         uint32_t expected = UNLOCKED;
         if (__atomic_load_n(&lock->mutex, __ATOMIC_RELAXED) == UNLOCKED &&
@@ -46,6 +60,8 @@ void yoke_lock_leave_mutex(yoke_lock *lock)
 {
     if (__atomic_exchange_n(&lock->mutex, UNLOCKED, __ATOMIC_RELEASE) == CONTENDED)
         syscall(SYS_futex, &lock->mutex, FUTEX_WAKE_PRIVATE, 1);
+    yoke_port_light_fence();
+    yoke_port_mutexes--;
 }
 
 static void retire_record(void *record)

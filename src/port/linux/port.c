@@ -13,6 +13,7 @@
 #include "port/linux/threads.h"
 
 int yoke_port_failed;
+void (*yoke_port_nudge_handler)(void);
 
 static struct member_process {
     struct yoke_link link;
@@ -36,12 +37,14 @@ static _Thread_local bool on_handler_thread;
 
 void yoke_port_begin_setup(void)
 {
+    yoke_port_mutexes++;
     pthread_mutex_lock(&setup_mutex);
 }
 
 void yoke_port_end_setup(void)
 {
     pthread_mutex_unlock(&setup_mutex);
+    yoke_port_mutexes--;
 }
 
 void yoke_link_adopt(const struct yoke_link *link)
@@ -100,10 +103,17 @@ int yoke_port_start_thread(pthread_t *thread, const char *name, void *(*body)(vo
     return result;
 }
 
+static void nudge_handler(void)
+{
+    if (yoke_port_nudge_handler)
+        yoke_port_nudge_handler();
+}
+
 static void fail_waits(int error)
 {
     __atomic_store_n(&yoke_port_failed, error, __ATOMIC_SEQ_CST);
     yoke_port_ring(process.link.member, UINT32_MAX);
+    nudge_handler();
 }
 
 static void *watch_supervisor(void *unused)
@@ -194,6 +204,7 @@ static void *serve(void *unused)
 
 int yoke_port_serve(void (*handler)(yoke_time deadline))
 {
+    nudge_handler();
     if (process.handler)
         return 0;
     process.handler = handler;

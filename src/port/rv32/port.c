@@ -3,15 +3,10 @@
 #include "port/port.h"
 
 #include "port/bare/bare.h"
-#include "port/bare/device.h"
 #include "port/rv32/machine.h"
+#include "port/rv32/registers.h"
 
 #define SOFTWARE_INTERRUPT WORD_AT(0x02000000)
-#define ALARM_LOW WORD_AT(0x02004000)
-#define ALARM_HIGH WORD_AT(0x02004004)
-#define CLOCK_LOW WORD_AT(0x0200BFF8)
-#define CLOCK_HIGH WORD_AT(0x0200BFFC)
-#define TICK_NANOSECONDS 100u
 
 #define UART_SOURCE 10u
 #define PLIC_UART_PRIORITY WORD_AT(0x0C000000 + 4 * UART_SOURCE)
@@ -28,13 +23,6 @@
 #define PCI_COMMAND WORD_AT(PCI_SLOT + 0x04)
 #define PCI_WINDOW WORD_AT(PCI_SLOT + 0x18)
 #define PCI_MEMORY_ON 2u
-
-#define MSTATUS_INTERRUPTS 0x8u
-#define MIE_SOFTWARE 0x8u
-#define MIE_TIMER 0x80u
-#define MIE_EXTERNAL 0x800u
-#define SET_BITS(csr, bits) __asm__ volatile("csrs " #csr ", %0" : : "r"(bits) : "memory")
-#define CLEAR_BITS(csr, bits) __asm__ volatile("csrc " #csr ", %0" : : "r"(bits) : "memory")
 
 static volatile uint32_t rings;
 static void (*volatile served)(yoke_time deadline);

@@ -1,11 +1,8 @@
 /* Reset, traps and memory protection for the rv32 target. */
 #include "port/bare/bare.h"
-#include "port/bare/device.h"
 #include "port/port.h"
 #include "port/rv32/machine.h"
-
-#define WRITE_CSR(csr, value) __asm__ volatile("csrw " #csr ", %0" : : "r"(value) : "memory")
-#define READ_CSR(csr, variable) __asm__ volatile("csrr %0, " #csr : "=r"(variable))
+#include "port/rv32/registers.h"
 
 #define FIRST_DEVICE 0x02000000u
 #define PAGE_BYTES 4096u
@@ -41,11 +38,12 @@ __asm__(".pushsection .yoke.start, \"ax\"\n"
         "    j begin\n"
         ".balign 64\n"
         "vectors:\n"
-        "    .rept 3; j fault; .endr\n"
+        "    .rept 3; j yoke_fault; .endr\n"
         "    j yoke_port_doorbell_interrupt\n"
-        "    .rept 7; j fault; .endr\n"
+        "    .rept 7; j yoke_fault; .endr\n"
         "    j yoke_port_doorbell_interrupt\n"
-        "fault:\n"
+        ".global yoke_fault\n"
+        "yoke_fault:\n"
         "    mv a0, sp\n"
         "    mv a1, ra\n"
         "    la gp, __global_pointer$\n"

@@ -21,4 +21,9 @@ typedef struct IInstance_Params {
     String name;
 } IInstance_Params;
 
+/* The first members of every Params. */
+#define YOKE_XDC_INSTANCE       \
+    IInstance_Params *instance; \
+    IInstance_Params yoke_instance
+
 #endif

@@ -1,0 +1,6 @@
+#ifndef ti_sysbios_family_c64p_Cache__include
+#define ti_sysbios_family_c64p_Cache__include
+
+#include <ti/sysbios/hal/Cache.h>
+
+#endif

@@ -1,0 +1,14 @@
+/* Turns a core's `bios:` key into C. */
+#ifndef YOKE_HOST_BIOS_SOURCES_H
+#define YOKE_HOST_BIOS_SOURCES_H
+
+#include "host/system.h"
+
+#define BIOS_HEADER "xdc/cfg/global.h"
+#define BIOS_DEFINITIONS "global.c"
+
+/* Writes both files into a folder, which it creates. A file that is up to date is left alone, and any other
+ * is replaced in one step, so parallel builds may share the folder. Returns 0 or a yoke_error. */
+int bios_sources_write(const struct system_bios *bios, const char *folder, struct problem *problem);
+
+#endif

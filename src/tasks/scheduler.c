@@ -1,0 +1,397 @@
+/* Decides what runs: interrupts, then the most urgent task, else the idle loop.
+ *
+ * There is no idle task. A task that blocks while no other is ready runs the idle loop on its own stack, so
+ * when it is also the next to wake, nothing is switched. A task in yoke_wait_for() leaves its attempt with
+ * the scheduler, which makes it on the task's behalf whenever success would let that task run. */
+#include <limits.h>
+
+#include "ipc/event.h"
+#include "tasks/internal.h"
+
+#define RETRY_NANOSECONDS 50000u
+
+struct yoke_scheduler yoke_scheduler;
+YOKE_THREAD_LOCAL bool yoke_on_task_thread;
+
+static struct yoke_scheduler *const scheduler = &yoke_scheduler;
+
+static struct {
+    yoke_time alarm; /* what the port's alarm is set to */
+    bool needed;     /* the last look left something that a ring could announce */
+    bool idled;      /* since patience last began */
+    bool patient;    /* the alarm stands in for rings */
+} watch = {.alarm = YOKE_FOREVER};
+
+/* Lines */
+
+YOKE_HOT void move(struct yoke_task *task, struct yoke_task **line, enum yoke_task_order order)
+{
+    struct yoke_task **place = task->line;
+    if (place) {
+        while (*place != task)
+            place = &(*place)->next;
+        *place = task->next;
+    }
+    task->line = place = line;
+    task->order = order;
+    scheduler->changed = true;
+    if (!place)
+        return;
+    while (*place &&
+           (order == YOKE_TASKS_BY_ARRIVAL || (*place)->settings.priority >= task->settings.priority))
+        place = &(*place)->next;
+    task->next = *place;
+    *place = task;
+}
+
+void yoke_task_move(struct yoke_task *task, struct yoke_task **line, enum yoke_task_order order)
+{
+    move(task, line, order);
+}
+
+YOKE_HOT void wake(struct yoke_task *task, int result)
+{
+    task->result = result;
+    if (task->timeout.deadline)
+        yoke_timer_stop(&task->timeout);
+    move(task, &scheduler->ready, YOKE_TASKS_BY_PRIORITY);
+}
+
+void yoke_task_wake(struct yoke_task *task)
+{
+    wake(task, YOKE_OK);
+}
+
+/* The task that should run, or NULL. */
+YOKE_HOT struct yoke_task *chosen(void)
+{
+    if (YOKE_UNLIKELY(scheduler->locked))
+        return scheduler->current->line == &scheduler->ready ? scheduler->current : NULL;
+    return scheduler->ready && scheduler->ready->settings.priority >= 0 ? scheduler->ready : NULL;
+}
+
+/* Timers */
+
+void yoke_timer_stop(struct yoke_timer *timer)
+{
+    if (!timer->deadline)
+        return;
+    struct yoke_timer **place = &scheduler->timers;
+    while (*place != timer)
+        place = &(*place)->next;
+    *place = timer->next;
+    timer->deadline = 0;
+}
+
+void yoke_timer_start(struct yoke_timer *timer, yoke_time deadline)
+{
+    yoke_timer_stop(timer);
+    struct yoke_timer **place = &scheduler->timers;
+    while (*place && (*place)->deadline <= deadline)
+        place = &(*place)->next;
+    timer->deadline = deadline ? deadline : 1;
+    timer->next = *place;
+    *place = timer;
+    scheduler->changed = true;
+}
+
+YOKE_HOT yoke_time first_deadline(void)
+{
+    return scheduler->timers ? scheduler->timers->deadline : YOKE_FOREVER;
+}
+
+static void run_timers(void)
+{
+    if (!scheduler->timers)
+        return;
+    for (yoke_time now = yoke_port_now(); first_deadline() <= now;) {
+        struct yoke_timer *timer = scheduler->timers;
+        yoke_timer_stop(timer);
+        timer->expire(timer);
+    }
+}
+
+YOKE_HOT void alarm_by(yoke_time deadline)
+{
+    /* An alarm that comes early does no harm, and moving it would cost Linux a system call per timeout. */
+    if (YOKE_PORT_THREADS ? deadline < watch.alarm : deadline != YOKE_FOREVER) {
+        watch.alarm = deadline;
+        yoke_port_set_alarm(deadline);
+    }
+}
+
+/* Events and waits */
+
+YOKE_HOT bool poll_tasks(uint32_t *channels)
+{
+    bool woke = false;
+    for (struct yoke_task *task = scheduler->polling, *next; task; task = next) {
+        next = task->next;
+        const struct yoke_task *rival = chosen();
+        if (scheduler->locked ? task != scheduler->current
+                              : task->settings.priority < (rival ? rival->settings.priority : 0))
+            continue;
+        if (channels && task->wait.signal)
+            yoke_signal_watch(task->wait.signal, channels);
+        int result = task->wait.attempt(task->wait.context, channels);
+        if (result == YOKE_ERROR_TIMEOUT && !yoke_port_failure()) {
+            watch.needed = true;
+        } else {
+            wake(task, result);
+            woke = true;
+        }
+    }
+    return woke;
+}
+
+/* A yoke_attempt at everything that the core waits for. It succeeds if anything has happened. */
+static int look(void *unused, uint32_t *channels)
+{
+    (void)unused;
+    bool happened = false;
+    watch.needed = yoke_events_are_heard();
+    if (watch.needed) {
+        if (channels)
+            yoke_signal_watch(&yoke_local.self->events, channels);
+        while (yoke_events_run_next())
+            happened = true;
+    }
+    happened |= poll_tasks(channels);
+    return happened ? YOKE_OK : YOKE_ERROR_TIMEOUT;
+}
+
+YOKE_HOT void idle(void)
+{
+    watch.idled = true;
+    do {
+        bool expecting = scheduler->polling || yoke_events_are_heard();
+        int result = expecting ? yoke_wait_alone(look, NULL, NULL, first_deadline()) : YOKE_ERROR_STATE;
+        if (YOKE_LIKELY(chosen()))
+            return;
+        if (result != YOKE_OK && result != YOKE_ERROR_TIMEOUT && look(NULL, NULL) != YOKE_OK)
+            yoke_port_sleep(yoke_port_ticket(), 0, first_deadline()); /* only time can change anything */
+        run_timers();
+    } while (!chosen());
+}
+
+/* Sees to it that the task which is about to run is interrupted if something comes. */
+YOKE_COLD void start_watching(void)
+{
+    if (YOKE_PORT_PATIENCE && watch.idled) {
+        watch.idled = false;
+        watch.patient = true;
+        alarm_by(yoke_port_now() + YOKE_PORT_PATIENCE);
+        return;
+    }
+    uint32_t ticket = yoke_port_ticket();
+    uint32_t channels = 0;
+    look(NULL, &channels);
+    if (watch.needed)
+        yoke_port_interrupt_on_ring(ticket);
+}
+
+YOKE_HOT void dispatch(void)
+{
+    struct yoke_task *next;
+    scheduler->in_interrupt = true;
+    do {
+        bool has_looked = !chosen();
+        if (has_looked)
+            idle();
+        if (YOKE_UNLIKELY(scheduler->pending)) {
+            scheduler->pending = false;
+            yoke_tasks_barrier();
+            watch.alarm = YOKE_FOREVER;
+            watch.patient = false;
+            run_timers();
+            has_looked = false;
+        }
+        if (!has_looked)
+            look(NULL, NULL);
+        if (watch.needed && !watch.patient)
+            start_watching();
+    } while (!(next = chosen()));
+    alarm_by(first_deadline());
+    scheduler->in_interrupt = false;
+    scheduler->changed = false;
+
+    struct yoke_task *previous = scheduler->current;
+    if (next != previous) {
+        scheduler->current = next;
+        yoke_port_context_switch(previous->context, next->context);
+    }
+}
+
+void yoke_tasks_dispatch(void)
+{
+    dispatch();
+}
+
+/* The hold */
+
+YOKE_HOT bool hold(void)
+{
+    bool was_held = scheduler->held;
+    scheduler->held = true;
+    yoke_tasks_barrier();
+    return was_held;
+}
+
+YOKE_HOT void let_go(void)
+{
+    yoke_tasks_barrier();
+    scheduler->held = false;
+}
+
+YOKE_COLD void release_slowly(void)
+{
+    do {
+        hold();
+        if (yoke_port_is_locked()) {
+            let_go();
+            scheduler->pending = true;
+            yoke_port_set_alarm(yoke_port_now() + RETRY_NANOSECONDS);
+            return;
+        }
+        yoke_tasks_dispatch();
+        let_go();
+    } while (scheduler->pending);
+}
+
+YOKE_HOT void release(void)
+{
+    if (YOKE_LIKELY(!scheduler->changed)) {
+        let_go();
+        if (YOKE_LIKELY(!scheduler->pending))
+            return;
+    }
+    release_slowly();
+}
+
+bool yoke_tasks_hold(void)
+{
+    return hold();
+}
+
+void yoke_tasks_release(bool was_held)
+{
+    if (!was_held)
+        release();
+}
+
+void yoke_tasks_catch_up(void)
+{
+    if (YOKE_UNLIKELY(scheduler->pending) && yoke_on_task_thread && !scheduler->held &&
+        !yoke_port_is_locked())
+        release_slowly();
+}
+
+static bool interrupt(bool safe)
+{
+    scheduler->pending = true;
+    if (scheduler->held)
+        return true;
+    if (safe)
+        release_slowly();
+    return safe;
+}
+
+/* Blocking */
+
+static void time_out(struct yoke_timer *timer)
+{
+    wake((struct yoke_task *)timer, YOKE_ERROR_TIMEOUT);
+}
+
+YOKE_HOT int block(struct yoke_task **line, enum yoke_task_order order, yoke_time deadline)
+{
+    struct yoke_task *task = scheduler->current;
+    move(task, line, order);
+    if (deadline != YOKE_FOREVER) {
+        task->timeout.expire = time_out;
+        yoke_timer_start(&task->timeout, deadline);
+    }
+    if (YOKE_PORT_FAST_PATHS)
+        dispatch();
+    else
+        yoke_tasks_dispatch();
+    return task->result;
+}
+
+int yoke_task_block(struct yoke_task **line, enum yoke_task_order order, yoke_time deadline)
+{
+    return deadline == YOKE_NO_WAIT ? YOKE_ERROR_TIMEOUT : block(line, order, deadline);
+}
+
+/* Whether the caller has to wait where it is, with nothing else running meanwhile. */
+YOKE_HOT bool cannot_block(void)
+{
+    return scheduler->held || yoke_port_is_locked();
+}
+
+/* Whether nothing but the caller's own wait can make any task ready. */
+YOKE_HOT bool is_alone(void)
+{
+    return (scheduler->locked || (!scheduler->ready->next && !scheduler->polling)) && !scheduler->timers &&
+           !yoke_events_are_heard();
+}
+
+/* The three functions below replace weak ones in libyoke. */
+
+int yoke_wait_for(yoke_attempt *attempt, void *context, struct yoke_wire_signal *signal, yoke_time deadline)
+{
+    if (deadline == YOKE_NO_WAIT || !yoke_on_task_thread)
+        return yoke_wait_alone(attempt, context, signal, deadline);
+    int result;
+    if (YOKE_UNLIKELY(cannot_block())) {
+        result = yoke_wait_alone(attempt, context, signal, deadline);
+        if (!YOKE_PORT_THREADS)
+            alarm_by(first_deadline());
+        return result;
+    }
+    hold();
+    if (is_alone()) {
+        result = yoke_wait_alone(attempt, context, signal, deadline);
+    } else if ((result = attempt(context, NULL)) == YOKE_ERROR_TIMEOUT) {
+        scheduler->current->wait = (struct yoke_task_wait){attempt, context, signal};
+        result = block(&scheduler->polling, YOKE_TASKS_BY_PRIORITY, deadline);
+        /* The time is up or the supervisor gone: this makes the last, thorough attempt and tells which. */
+        if (YOKE_UNLIKELY(result == YOKE_ERROR_TIMEOUT)) {
+            result = yoke_wait_alone(attempt, context, signal, deadline);
+        }
+    }
+    release();
+    return result;
+}
+
+void yoke_sleep_until(yoke_time deadline)
+{
+    static struct yoke_task *sleeping;
+    if (yoke_on_task_thread && !cannot_block()) {
+        hold();
+        yoke_task_block(&sleeping, YOKE_TASKS_BY_ARRIVAL, deadline);
+        release();
+        return;
+    }
+    yoke_sleep_alone(deadline);
+    if (!YOKE_PORT_THREADS)
+        alarm_by(first_deadline());
+}
+
+void yoke_events_handler(yoke_time deadline)
+{
+    yoke_port_ring_handler(deadline);
+}
+
+/* Before the program's own constructors, which may create tasks. */
+__attribute__((constructor(102))) static void adopt_main(void)
+{
+    static struct yoke_task main_task = {.settings = {.priority = INT_MAX, .daemon = true}};
+    hold();
+    yoke_task_move(&main_task, &scheduler->ready, YOKE_TASKS_BY_PRIORITY);
+    scheduler->current = &main_task;
+    scheduler->locked = true;
+    yoke_on_task_thread = true;
+    main_task.context = yoke_port_start_tasks(interrupt);
+    release();
+}
