@@ -15,6 +15,9 @@
 #include <yoke/error.h>
 #include <yoke/event.h>
 #include <yoke/frame.h>
+#include <yoke/gate.h>
+#include <yoke/heap.h>
+#include <yoke/list.h>
 #include <yoke/message.h>
 #include <yoke/name.h>
 #include <yoke/notice.h>

@@ -1,5 +1,8 @@
 #include "base/ask.h"
 
+/* The supervisor waits only briefly for the gate of a region's heap. This many tries take about a second. */
+#define CREATE_TRIES 50U
+
 static int take_mailbox(void *context, uint32_t *channels)
 {
     (void)context;
@@ -92,13 +95,21 @@ int yoke_ask_create(enum yoke_kind kind, const char *name, const void *parameter
 {
     struct yoke_ask ask = {
         .operation = YOKE_ASK_CREATE, .kind = kind, .name = name, .data = parameters, .size = (uint16_t)size};
-    return ask_for_handle(&ask, YOKE_NO_WAIT, handle);
+    int result = YOKE_ERROR_TIMEOUT;
+    for (uint32_t tries = CREATE_TRIES; tries && result == YOKE_ERROR_TIMEOUT; tries--)
+        result = ask_for_handle(&ask, YOKE_NO_WAIT, handle);
+    return result;
 }
 
 int yoke_ask_open(enum yoke_kind kind, const char *name, yoke_time deadline, yoke_handle *handle)
 {
     struct yoke_ask ask = {.operation = YOKE_ASK_OPEN, .kind = kind, .name = name ? name : ""};
     return ask_for_handle(&ask, deadline, handle);
+}
+
+int yoke_ask_open_handle(enum yoke_kind kind, yoke_handle handle)
+{
+    return yoke_ask(&(struct yoke_ask){.operation = YOKE_ASK_OPEN, .kind = kind, .handle = handle});
 }
 
 int yoke_ask_close(enum yoke_kind kind, yoke_handle handle)

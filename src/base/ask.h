@@ -27,9 +27,10 @@ int yoke_ask_until_found(struct yoke_ask *ask, yoke_time deadline);
 int yoke_ask_create(enum yoke_kind kind, const char *name, const void *parameters, size_t size,
                     yoke_handle *handle);
 int yoke_ask_open(enum yoke_kind kind, const char *name, yoke_time deadline, yoke_handle *handle);
+int yoke_ask_open_handle(enum yoke_kind kind, yoke_handle handle);
 int yoke_ask_close(enum yoke_kind kind, yoke_handle handle);
 
-/* Has the supervisor look for what was put to a reader just as it went. Does not wait; interrupt-safe. */
+/* Has the supervisor look for messages that nobody else will free. Never waits; interrupt-safe. */
 void yoke_ask_for_sweep(void);
 
 #endif

@@ -59,6 +59,10 @@ static void plan_tables(const struct system *system, struct layout *layout)
     wire->queues = (uint32_t)round_up(or_default(limits->queues, DEFAULT_QUEUES),
                                       YOKE_WIRE_LINE / sizeof(struct yoke_wire_outlet));
     wire->objects = or_default(limits->objects, DEFAULT_OBJECTS);
+    for (int region = 0; region < system->region_count; region++) {
+        if (system->regions[region].heap && wire->objects + 2 <= YOKE_WIRE_INDEXES)
+            wire->objects += 2; /* its heap and that heap's gate */
+    }
     wire->lanes = or_default(limits->lanes, has_firmware(system) ? 16 : 256);
     wire->lane_slots = has_firmware(system) ? 256 : 4096;
     wire->lane_bytes = (uint32_t)(sizeof(struct yoke_wire_lane) + wire->lane_slots * sizeof(yoke_word));

@@ -69,6 +69,10 @@ int yoke_arena_free(const struct yoke_arena *arena, uint32_t offset);
  * yoke_arena_free() if none starts there, as at the arena's end. */
 int yoke_arena_block(const struct yoke_arena *arena, uint32_t offset, struct yoke_arena_block *block);
 
+/* Moves *offset on to the first tagged block that starts there or later. False if there is none. It only
+ * reads the tags, so it needs no lock. */
+bool yoke_arena_next_tagged(const struct yoke_arena *arena, uint32_t *offset);
+
 /* Constant time. Fails with YOKE_ERROR_CORRUPT. */
 int yoke_arena_stats(const struct yoke_arena *arena, struct yoke_arena_stats *stats);
 

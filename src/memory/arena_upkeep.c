@@ -115,6 +115,21 @@ void yoke_arena_format(const struct yoke_arena *arena)
     yoke_arena_repair(arena);
 }
 
+bool yoke_arena_next_tagged(const struct yoke_arena *arena, uint32_t *offset)
+{
+    uint32_t place = *offset ? ((*offset - 1) >> arena->shift) + 1 : 0;
+
+    for (; place < arena->granules; place = (place / GROUP + 1) * GROUP) {
+        uint32_t tagged = get(arena, &group_of(arena, place)->tagged) >> (place % GROUP);
+        if (tagged) {
+            place += lowest_bit(tagged);
+            *offset = place << arena->shift;
+            break;
+        }
+    }
+    return place < arena->granules;
+}
+
 int yoke_arena_stats(const struct yoke_arena *arena, struct yoke_arena_stats *stats)
 {
     const struct yoke_arena_header *header = arena->header;

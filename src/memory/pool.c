@@ -4,6 +4,7 @@
  * empty share is refilled, a batch at a time and under the shelf's gate, from the shares of members that only
  * free, then from the depot, and last by raiding the shares that other allocators keep. */
 #include "base/bakery.h"
+#include "memory/heap_message.h"
 #include "memory/pool_wire.h"
 
 #define GATE_PATIENCE UINT64_C(1000000000) /* its holder may have been pre-empted */
@@ -340,6 +341,8 @@ YOKE_COLD int wake_waiters(yoke_word *wanted)
 
 int yoke_shelf_free(void *message, yoke_pointer pointer, yoke_handle origin, yoke_time deadline)
 {
+    if (yoke_handle_kind(origin) == YOKE_KIND_HEAP)
+        return yoke_heap_message_free(message, pointer, origin);
     struct shelf *shelf = shelf_for(origin);
     yoke_port_key key = yoke_lock_enter(&shelf->lock, YOKE_LOCK_MEMORY);
     int result = load_shelf(shelf, origin) < 0 ? YOKE_ERROR_FOREIGN : YOKE_OK;

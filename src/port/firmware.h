@@ -1,4 +1,4 @@
-/* The rest of port.h for firmware: four more functions to define, and settings for the compiler's command
+/* The rest of port.h for firmware: five more functions to define, and settings for the compiler's command
  * line. */
 #ifndef YOKE_PORT_FIRMWARE_H
 #define YOKE_PORT_FIRMWARE_H
@@ -6,6 +6,10 @@
 /* Keeps out every other task and interrupt of this core that may call Yoke. Nests. */
 yoke_port_key yoke_port_lock(void);
 void yoke_port_unlock(yoke_port_key key);
+
+/* Tells the callers on this core apart, for gates: never 0, odd in an interrupt handler and even outside, and
+ * different for any two tasks or handlers of which one can pre-empt the other. */
+uintptr_t yoke_port_caller(void);
 
 /* Define YOKE_PORT_COHERENT if this core has no data cache in front of shared memory, and omit these two. */
 #ifdef YOKE_PORT_COHERENT
@@ -39,6 +43,26 @@ void yoke_port_invalidate(const volatile void *address, size_t size);
 #define yoke_port_fence() __atomic_thread_fence(__ATOMIC_SEQ_CST)
 #endif
 
+/* For atomic gates: returns a shared word, and stores `next` if it was `expected`, in one step for every core
+ * and with a barrier on both sides. Cores that share a hardware lock can all define it with that instead. */
+#if !defined(yoke_port_compare_swap) && defined(__GCC_HAVE_SYNC_COMPARE_AND_SWAP_4)
+static inline uint32_t yoke_port_native_compare_swap(volatile uint32_t *word, uint32_t expected,
+                                                     uint32_t next)
+{
+    yoke_port_fence();
+    uint32_t found = __sync_val_compare_and_swap(word, expected, next);
+    yoke_port_fence();
+    return found;
+}
+#define yoke_port_compare_swap yoke_port_native_compare_swap
+#endif
+#ifdef yoke_port_compare_swap
+#define YOKE_PORT_ATOMICS 1
+#else
+#define YOKE_PORT_ATOMICS 0
+#define yoke_port_compare_swap(word, expected, next) ((void)(word), (void)(next), ~(uint32_t)(expected))
+#endif
+
 /* What follows needs no porting. It is the firmware form of what port/linux/inline.h explains. */
 #define YOKE_PORT_HAS_HEAVY_FENCE 0
 #define YOKE_PORT_FAST_PATHS 0
@@ -51,6 +75,10 @@ void yoke_port_invalidate(const volatile void *address, size_t size);
 #define yoke_port_pin(pointer) ((void)0)
 #define YOKE_HOT static inline
 #define YOKE_COLD static
+#define YOKE_PORT_OPTIONAL __attribute__((weak))
+#define yoke_port_in_interrupt() (yoke_port_caller() % 2 != 0)
+#define yoke_port_mask_interrupts() yoke_port_lock()
+#define yoke_port_unmask_interrupts(key) yoke_port_unlock(key)
 #define yoke_port_light_fence() yoke_port_fence()
 #define yoke_port_heavy_fence() yoke_port_fence()
 #define yoke_port_relax() ((void)0)

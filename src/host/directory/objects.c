@@ -9,6 +9,9 @@ static const struct kind *const kinds[YOKE_KINDS] = {
     [YOKE_KIND_FRAME_POOL] = &frame_pool_kind,
     [YOKE_KIND_FRAME_QUEUE] = &frame_queue_kind,
     [YOKE_KIND_FRAME_END] = &frame_end_kind,
+    [YOKE_KIND_GATE] = &gate_kind,
+    [YOKE_KIND_HEAP] = &heap_kind,
+    [YOKE_KIND_LIST] = &list_kind,
 };
 
 static struct handles handles;

@@ -2,12 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/directory/internal.h"
-#include "memory/arena.h"
+#include "host/directory/heap.h"
 
 static struct yoke_arena states;
 static void *states_control;
-static struct yoke_arena heaps[YOKE_REGIONS_MAX];
+static struct object *heaps[YOKE_REGIONS_MAX];
 
 int storage_open(void)
 {
@@ -19,19 +18,12 @@ int storage_open(void)
                     YOKE_WIRE_LINE, false, layout->wire.cached);
     yoke_arena_format(&states);
 
-    for (int id = 0; id < directory.system->region_count; id++) {
-        const struct system_region *region = &directory.system->regions[id];
-        if (!region->heap)
-            continue;
-        void *control;
-        int result = storage_take_state(yoke_arena_control_bytes(region->size, region->line), &control);
-        if (result < 0)
-            return result;
-        yoke_arena_view(&heaps[id], control, yoke_local.regions[id].base, region->size, region->line,
-                        layout->wire.cached, region->cached);
-        yoke_arena_format(&heaps[id]);
+    int result = YOKE_OK;
+    for (uint32_t id = 0; id < layout->wire.regions && result == YOKE_OK; id++) {
+        if (directory.system->regions[id].heap)
+            result = heap_make_for_region(id, &heaps[id]);
     }
-    return YOKE_OK;
+    return result;
 }
 
 void storage_close(void)
@@ -60,16 +52,12 @@ int storage_take(uint32_t region, uint32_t size, uint32_t alignment, yoke_pointe
 {
     if (!directory.system->regions[region].heap)
         return YOKE_ERROR_NO_MEMORY;
-    uint32_t offset;
-    int result = yoke_arena_alloc(&heaps[region], size, alignment, &offset);
-    if (result == YOKE_OK)
-        *pointer = region << yoke_local.layout.region_shift | offset;
-    return result;
+    return heap_take_storage(heaps[region], size, alignment, pointer);
 }
 
 void storage_give(yoke_pointer pointer)
 {
-    yoke_arena_free(&heaps[pointer >> yoke_local.layout.region_shift], pointer & yoke_local.offset_mask);
+    heap_give_storage(heaps[pointer >> yoke_local.layout.region_shift], pointer);
 }
 
 json_t *storage_describe(void)
@@ -79,7 +67,7 @@ json_t *storage_describe(void)
         const struct system_region *region = &directory.system->regions[id];
         struct yoke_arena_stats stats = {0};
         if (region->heap)
-            yoke_arena_stats(&heaps[id], &stats);
+            stats = heap_stats(heaps[id]);
         json_array_append_new(rows, json_pack("{so sI sI sb sb}", "name", json_text(region->name), "size",
                                               (json_int_t)region->size, "used", (json_int_t)stats.in_use,
                                               "heap", region->heap, "cached", region->cached));

@@ -21,6 +21,16 @@
 #define YOKE_THREAD_LOCAL _Thread_local
 #define YOKE_HOT static inline __attribute__((always_inline))
 #define YOKE_COLD static __attribute__((noinline))
+#define YOKE_PORT_OPTIONAL /* marks a function that firmware links only for another reason */
+
+/* Callers are threads, and nothing interrupts them. */
+#define yoke_port_caller() ((uintptr_t)&yoke_port_thread)
+#define yoke_port_in_interrupt() false
+#define yoke_port_mask_interrupts() ((yoke_port_key)0)
+#define yoke_port_unmask_interrupts(key) ((void)(key))
+
+#define YOKE_PORT_ATOMICS 1
+#define yoke_port_compare_swap(word, expected, next) __sync_val_compare_and_swap(word, expected, next)
 
 /* For a table's entries: no two threads' entries share a cache line, and finding one takes a shift. */
 #define YOKE_TABLE_ENTRY _Alignas(128)

@@ -87,6 +87,13 @@ void yoke_port_unlock(yoke_port_key key)
     __asm__ volatile("msr primask, %0\n isb" : : "r"(key) : "memory");
 }
 
+uintptr_t yoke_port_caller(void)
+{
+    uintptr_t exception = 0;
+    __asm__ volatile("mrs %0, ipsr" : "=r"(exception));
+    return exception ? exception * 2 + 1 : 2;
+}
+
 /* The timer wraps every 214 seconds. The board's count of seconds says which lap it is in, so the clock needs
  * no interrupt and no state, and stays right however long nobody reads it. */
 yoke_time yoke_port_now(void)

@@ -24,6 +24,8 @@
 #define PCI_WINDOW WORD_AT(PCI_SLOT + 0x18)
 #define PCI_MEMORY_ON 2u
 
+#define MSTATUS_PREVIOUS_MODE 0x1800u
+
 static volatile uint32_t rings;
 static void (*volatile served)(yoke_time deadline);
 
@@ -61,6 +63,14 @@ yoke_port_key yoke_port_lock(void)
 void yoke_port_unlock(yoke_port_key key)
 {
     SET_BITS(mstatus, key);
+}
+
+/* Handlers do not nest. A trap records machine mode as the previous one, and its return resets that. */
+uintptr_t yoke_port_caller(void)
+{
+    uintptr_t status = 0;
+    __asm__ volatile("csrr %0, mstatus" : "=r"(status));
+    return status & MSTATUS_PREVIOUS_MODE ? 1 : 2;
 }
 
 static uint64_t read_ticks(void)
