@@ -1,0 +1,2 @@
+yoke_program(unit-arena TARGET asan SOURCES arena_test.c LIBRARIES PkgConfig::CMOCKA OPTIONS "-I${PROJECT_SOURCE_DIR}/src")
+add_test(NAME unit.arena COMMAND unit-arena)
