@@ -5,7 +5,8 @@ if(NOT PEERS_FOUND OR NOT iceoryx_binding_c_FOUND)
     message(FATAL_ERROR "Install the packages libck-dev, libucx-dev, libiceoryx-binding-c-dev and iceoryx.")
 endif()
 
-yoke_glob(peer_sources *.c)
+enable_language(CXX)
+yoke_glob(peer_sources *.c *.cpp)
 yoke_program(bench TARGET native OUTPUT yoke-bench SOURCES ${peer_sources}
              LIBRARIES yoke-harness PkgConfig::PEERS iceoryx_binding_c::iceoryx_binding_c)
 add_dependencies(bench yoke-cli)
