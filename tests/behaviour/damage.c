@@ -45,7 +45,7 @@ static void a_batch_does_not_hide_a_damaged_message(void)
     yoke_pool pool = shared_pool(A, 4, SENT);
     for (uint32_t damaged = 0; damaged < SENT; damaged++) {
         yoke_queue queue = shared_queue(B);
-        void *messages[2 * SENT];
+        static void *messages[2 * SENT];
         if (role == A)
             put_number(queue, pool, 0); /* after which a Linux reader starts its batch on the fast path */
         if (role == B)
