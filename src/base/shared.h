@@ -95,6 +95,13 @@ YOKE_HOT const yoke_word *yoke_object_alive(yoke_handle handle)
     return &objects[yoke_handle_index(handle)].handle;
 }
 
+/* The same for its serial number. A view that may outlive thousands of objects has to go by this one. */
+YOKE_HOT const yoke_word *yoke_object_serial(yoke_handle handle)
+{
+    const struct yoke_wire_object *objects = yoke_area(yoke_local.layout.object_table);
+    return &objects[yoke_handle_index(handle)].serial;
+}
+
 /* A portable pointer's region. Any 32 bits give an entry, perhaps an empty one. */
 YOKE_HOT const struct yoke_local_region *yoke_region_at(yoke_pointer pointer)
 {

@@ -214,7 +214,7 @@ struct yoke_wire_object {
     yoke_word handle; /* 0 while the index is unused */
     yoke_word state;  /* where its state is; each kind has its own layout */
     yoke_word size;   /* of the state */
-    yoke_word reserved;
+    yoke_word serial; /* counts all objects, and so outlasts a handle's generation; 0 while unused */
 };
 YOKE_WIRE_SIZE(struct yoke_wire_object, 16);
 

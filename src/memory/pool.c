@@ -34,9 +34,18 @@ YOKE_HOT struct shelf *shelf_for(yoke_handle handle)
     return shelf;
 }
 
+/* Not for the handle 0 on a shelf that is still all zero. One whose lock is favoured never is: see drop(). */
 YOKE_HOT bool shows(const struct shelf *shelf, yoke_handle handle)
 {
-    return shelf->handle == handle && handle && yoke_equals(shelf->alive, handle);
+    return shelf->handle == handle && yoke_equals(shelf->alive, shelf->shape.serial);
+}
+
+/* Empties the view. Where there are fast paths, it gets a handle that cannot lead to it. */
+YOKE_HOT void drop(struct shelf *shelf, yoke_handle handle)
+{
+    shelf->handle = YOKE_PORT_FAST_PATHS ? ~handle : YOKE_NO_HANDLE;
+    if (YOKE_PORT_FAST_PATHS)
+        shelf->quick_below = 0;
 }
 
 static struct yoke_wire_share *share_of(const struct shelf *shelf, uint32_t member)
@@ -51,17 +60,15 @@ YOKE_HOT struct yoke_bakery gate_of(const struct shelf *shelf)
 
 static int load_shelf(struct shelf *shelf, yoke_handle handle)
 {
-    if (shows(shelf, handle))
+    if (handle && shows(shelf, handle))
         return YOKE_OK;
+    drop(shelf, handle);
     uint32_t size;
     struct yoke_wire_shelf *wire = yoke_object_state(handle, YOKE_KIND_POOL, &size);
     if (!wire || size < sizeof *wire)
         return YOKE_ERROR_BAD_HANDLE;
     yoke_local.modules[YOKE_KIND_POOL] = &module;
-    shelf->handle = YOKE_NO_HANDLE;
     shelf->wire = wire;
-    if (YOKE_PORT_FAST_PATHS)
-        shelf->quick_below = 0;
 
     const struct yoke_wire_shelf_shape *shape = &shelf->shape;
     yoke_fetch(&shelf->shape, &wire->shape, sizeof *shape);
@@ -73,7 +80,7 @@ static int load_shelf(struct shelf *shelf, yoke_handle handle)
 
     shelf->own = share_of(shelf, yoke_local.member);
     shelf->tail = yoke_peek(&shelf->own->tail);
-    shelf->alive = yoke_object_alive(handle);
+    shelf->alive = yoke_object_serial(handle);
     shelf->wanted = &yoke_local.header->shortages[handle % YOKE_WIRE_SHORTAGES].wanted;
     shelf->handle = handle;
     return YOKE_OK;
@@ -257,7 +264,7 @@ void yoke_shelf_doubt_open(yoke_pool pool)
 {
     struct shelf *shelf = shelf_for(pool);
     yoke_port_key key = yoke_lock_enter(&shelf->lock, YOKE_LOCK_MEMORY);
-    shelf->quick_below = 0;
+    drop(shelf, pool);
     yoke_lock_leave(&shelf->lock, YOKE_LOCK_MEMORY, key);
 }
 

@@ -30,6 +30,7 @@ struct yoke_wire_shelf_shape {
     uint32_t depot_mask;
     uint32_t batch;    /* blocks that a refill takes */
     uint32_t fenced;   /* members fence for themselves, so nobody needs a heavy fence */
+    uint32_t serial;   /* as in the object table */
     uint32_t checksum; /* makes these words sum to the size of the shelf's state */
 };
 

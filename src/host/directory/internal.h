@@ -105,6 +105,7 @@ bool message_is_abandoned(struct yoke_wire_message *header, yoke_pointer pointer
 /* objects.c: everything that is created, opened, counted and closed in the same way. */
 struct object {
     yoke_handle handle;
+    uint32_t serial;
     const struct kind *kind;
     char name[YOKE_NAME_MAX + 1];
     uint32_t creator; /* NO_MEMBER once it has closed the object or left */

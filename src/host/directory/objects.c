@@ -15,6 +15,7 @@ static const struct kind *const kinds[YOKE_KINDS] = {
 };
 
 static struct handles handles;
+static uint32_t last_serial;
 static struct object **by_index;
 static LIST_HEAD(, object) everything;
 static LIST_HEAD(, object) closed; /* held by nobody, and waiting until they are not busy */
@@ -64,7 +65,9 @@ int object_make(enum yoke_kind kind, struct object **object)
     struct object *made = malloc(sizeof *made);
     if (!made)
         return YOKE_ERROR_SYSTEM;
+    last_serial = last_serial % UINT32_MAX + 1;
     *made = (struct object){.handle = handles_take(&handles, kind),
+                            .serial = last_serial,
                             .kind = kinds[kind],
                             .creator = NO_MEMBER,
                             .holds = 1,
@@ -86,12 +89,14 @@ void object_publish(struct object *object)
     yoke_area_write_back(object->state, object->state_size);
     yoke_poke(&wire->state, object->state ? (uint32_t)((char *)object->state - (char *)yoke_area(0)) : 0);
     yoke_poke(&wire->size, object->state_size);
+    yoke_poke(&wire->serial, object->serial);
     yoke_store(&wire->handle, object->handle);
 }
 
 static void destroy(struct object *object)
 {
     yoke_store(&wire_of(object)->handle, YOKE_NO_HANDLE);
+    yoke_poke(&wire_of(object)->serial, 0);
     if (object->kind->destroy)
         object->kind->destroy(object);
     if (object->state)

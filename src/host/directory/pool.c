@@ -85,6 +85,7 @@ static int build_shelf(struct object *object, const struct yoke_pool_plan *plan,
         .depot_mask = depot_slots - 1,
         .batch = count < SMALL_SHELF ? 1 : least(count / BATCHES_PER_SHELF, BATCH_MAX),
         .fenced = count < SMALL_SHELF || region_has_firmware(object->region),
+        .serial = object->serial,
     };
     uint32_t members = yoke_local.layout.members;
     int result = object_take_state(object, (uint32_t)sizeof(struct yoke_wire_shelf) +
