@@ -56,12 +56,15 @@ static bool arrange_descriptors(const struct child_plan *plan)
     return true;
 }
 
-static void reset_signals(void)
+static void reset_signals(bool own_group)
 {
     for (int number = 1; number < NSIG; number++) {
         struct sigaction action;
         bool under_nohup =
             number == SIGHUP && sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+        /* Ignoring drops a pending signal, such as a Ctrl-C from before we left the supervisor's group. */
+        if (own_group)
+            sigaction(number, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
         if (!under_nohup)
             sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     }
@@ -85,7 +88,7 @@ static const char *execute(const struct launch *launch)
         return "enter the working directory of";
     if (plan->cpu >= 0 && pin(plan->cpu) != 0)
         return "pin";
-    reset_signals();
+    reset_signals(launch->own_group);
     if (plan->hold && ptrace(PTRACE_TRACEME, 0, NULL, NULL) != 0)
         return "use ptrace to hold";
     execvpe(program_of(plan), plan->arguments, plan->environment ? plan->environment : environ);
