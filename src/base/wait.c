@@ -8,7 +8,7 @@
 #define SPINS_PER_YIELD 20u /* the sender, on another processor, is often just about to run */
 #define DETOURS_PER_SLEEP 8u
 
-static bool sleep_at_once;
+bool yoke_sleep_at_once;
 
 static YOKE_THREAD_LOCAL struct {
     uint32_t misses;  /* waits in a row that spinning did not end; each halves the next spin */
@@ -17,7 +17,7 @@ static YOKE_THREAD_LOCAL struct {
 
 void yoke_wait_set_policy(yoke_wait_policy policy)
 {
-    __atomic_store_n(&sleep_at_once, policy == YOKE_WAIT_SLEEP, __ATOMIC_RELAXED);
+    __atomic_store_n(&yoke_sleep_at_once, policy == YOKE_WAIT_SLEEP, __ATOMIC_RELAXED);
 }
 
 bool yoke_expired(yoke_time deadline)
@@ -125,7 +125,7 @@ int yoke_wait_alone(yoke_attempt *attempt, void *context, struct yoke_wire_signa
     if (result != YOKE_ERROR_TIMEOUT)
         return result;
     if (deadline != YOKE_NO_WAIT) {
-        if (!__atomic_load_n(&sleep_at_once, __ATOMIC_RELAXED))
+        if (yoke_may_spin())
             result = linger(attempt, context, deadline);
         while (result == YOKE_ERROR_TIMEOUT) {
             uint32_t ticket = yoke_port_ticket();

@@ -27,6 +27,9 @@ void yoke_sleep_alone(yoke_time deadline);
 /* Waits, on the general signal, until a word of the area differs from `seen`. */
 int yoke_wait_for_change(const yoke_word *word, uint32_t seen, yoke_time deadline);
 
+extern bool yoke_sleep_at_once __attribute__((visibility("hidden")));
+#define yoke_may_spin() (!__atomic_load_n(&yoke_sleep_at_once, __ATOMIC_RELAXED))
+
 bool yoke_expired(yoke_time deadline);
 
 /* Asks to be rung by the next notify. Only the member that owns the signal may watch it. */

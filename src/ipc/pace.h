@@ -50,11 +50,11 @@ YOKE_HOT void pace_before_look(struct pace *pace)
     __builtin_prefetch(pace->older - YOKE_MESSAGE_HEADER);
 }
 
-YOKE_HOT void pace_found_empty(struct pace *pace, bool will_wait)
+YOKE_HOT void pace_found_empty(struct pace *pace, bool will_spin)
 {
     uint32_t burst = pace->burst;
     pace->burst = 0;
-    if (!will_wait)
+    if (!will_spin)
         return;
     if (burst > 1)
         pace_stay_away(burst < PACE_STREAM_TURNS_MAX / PACE_TURNS_PER_GET ? burst * PACE_TURNS_PER_GET

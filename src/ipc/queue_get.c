@@ -356,7 +356,7 @@ static uint32_t publish_listed(struct reader *reader)
 /* One visit to a reader under its lock. */
 struct visit {
     yoke_handle handle;
-    bool will_wait;
+    bool will_spin;
     void **messages; /* NULL to only look */
     size_t capacity;
 };
@@ -403,32 +403,47 @@ YOKE_HOT int take_in_haste(const struct visit *visit)
     return taken ? (int)taken : result;
 }
 
-static int try_get(void *context, uint32_t *channels)
+YOKE_HOT int look(const struct visit *visit)
 {
-    const struct visit *visit = context;
-    if (!YOKE_PORT_LANES || channels)
-        return take_thoroughly(visit, channels, 0);
     pace_before_look(&yoke_pace);
     int result = take_in_haste(visit);
     if (result > 0)
         pace_received(&yoke_pace, visit->messages[0]);
     else
-        pace_found_empty(&yoke_pace, visit->will_wait);
+        pace_found_empty(&yoke_pace, visit->will_spin);
     return result;
 }
 
-int yoke_queue_get_many(yoke_queue queue, yoke_time deadline, void **messages, size_t capacity)
+static int try_get(void *context, uint32_t *channels)
+{
+    return !YOKE_PORT_LANES || channels ? take_thoroughly(context, channels, 0) : look(context);
+}
+
+YOKE_HOT int get_up_to(yoke_queue queue, yoke_time deadline, void **messages, size_t capacity)
 {
     if (!messages || capacity - 1 >= INT32_MAX)
         return YOKE_ERROR_ARGUMENT;
     messages[0] = NULL;
-    struct visit visit = {queue, YOKE_PORT_LANES && deadline != YOKE_NO_WAIT, messages, capacity};
+    struct visit visit = {queue, YOKE_PORT_LANES && deadline != YOKE_NO_WAIT && yoke_may_spin(), messages,
+                          capacity};
+    /* The look that pacing aims at an answer is made here, from where the way back to the caller is shortest.
+     */
+    for (int looks = 0; visit.will_spin && looks < 2; looks++) {
+        int result = look(&visit);
+        if (result != YOKE_ERROR_TIMEOUT)
+            return result;
+    }
     return yoke_wait_for(try_get, &visit, NULL, deadline);
+}
+
+int yoke_queue_get_many(yoke_queue queue, yoke_time deadline, void **messages, size_t capacity)
+{
+    return get_up_to(queue, deadline, messages, capacity);
 }
 
 YOKE_COLD int get_one(yoke_queue queue, yoke_time deadline, void **message)
 {
-    int result = yoke_queue_get_many(queue, deadline, message, 1);
+    int result = get_up_to(queue, deadline, message, 1);
     return result < 0 ? result : YOKE_OK;
 }
 
