@@ -11,18 +11,16 @@
 
 #include "memory/message.h"
 
-/* Times are in turns of a spin. */
-#define PACE_TURNS_PER_GET 4u /* longer than a fast sender takes per message, so that bursts grow */
-#define PACE_STREAM_TURNS_MAX 128u
-#define PACE_ANSWER_TURNS_MAX \
-    16u /* a peer that takes longer is at work, and these guesses no longer matter */
-#define PACE_GUESSING_LOOKS 32u
+/* A stream is timed in turns of a spin. */
+#define PACE_TURNS_PER_GET 4U /* longer than a fast sender takes per message, so that bursts grow */
+#define PACE_TURNS_MAX 128U
 
-/* The time to stay away from an answer is kept in fractions of a turn. It rises quickly while that is too
- * short, and otherwise sinks slowly, which also keeps two peers from holding each other up. */
-#define PACE_FRACTIONS 256u
-#define PACE_RISE 32u
-#define PACE_SINK 6u
+/* An answer is timed in steps of an empty loop, since one turn is already half a transfer. The time rises
+ * quickly while it is too short and otherwise sinks slowly, which also keeps two peers from holding each
+ * other up. */
+#define PACE_RISE 10U
+#define PACE_STEPS_MAX 1024U /* a peer that takes longer is at work, and these guesses no longer matter */
+#define PACE_GUESSING_LOOKS 32U
 
 struct pace {
     const yoke_word *next_slot; /* of the lane that this thread put to last */
@@ -35,12 +33,6 @@ struct pace {
 };
 
 extern YOKE_THREAD_LOCAL struct pace yoke_pace __attribute__((visibility("hidden")));
-
-YOKE_HOT void pace_stay_away(uint32_t turns)
-{
-    while (turns--)
-        yoke_port_relax();
-}
 
 YOKE_HOT void pace_before_look(struct pace *pace)
 {
@@ -56,11 +48,13 @@ YOKE_HOT void pace_found_empty(struct pace *pace, bool will_spin)
     pace->burst = 0;
     if (!will_spin)
         return;
-    if (burst > 1)
-        pace_stay_away(burst < PACE_STREAM_TURNS_MAX / PACE_TURNS_PER_GET ? burst * PACE_TURNS_PER_GET
-                                                                          : PACE_STREAM_TURNS_MAX);
-    else if (pace->conversing && !pace->looks)
-        pace_stay_away(pace->patience / PACE_FRACTIONS);
+    if (burst > 1) {
+        for (uint32_t turn = 0; turn < PACE_TURNS_MAX && turn / PACE_TURNS_PER_GET < burst; turn++)
+            yoke_port_relax();
+    } else if (pace->conversing && !pace->looks) {
+        for (uint32_t steps = pace->patience; steps; steps--)
+            __asm__ volatile("");
+    }
     pace->looks++;
 }
 
@@ -68,13 +62,13 @@ YOKE_HOT void pace_found_empty(struct pace *pace, bool will_spin)
  */
 YOKE_HOT void pace_received(struct pace *pace, const void *message)
 {
-    bool prompt = pace->patience < PACE_ANSWER_TURNS_MAX * PACE_FRACTIONS;
-    if (pace->conversing && prompt && pace->looks <= 1)
+    bool prompt = pace->patience < PACE_STEPS_MAX;
+    if (pace->conversing && prompt)
         yoke_port_prefetch(pace->next_slot);
     if (pace->looks > 1 && prompt)
         pace->patience += PACE_RISE;
-    else if (pace->looks <= 1 && pace->patience >= PACE_SINK)
-        pace->patience -= PACE_SINK;
+    else if (pace->looks <= 1 && pace->patience)
+        pace->patience--;
     pace->looks = 0;
     pace->conversing = message == pace->older;
     pace->older = pace->newer;
