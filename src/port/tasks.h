@@ -5,9 +5,9 @@
 
 #include "port/port.h"
 
-/* For how many nanoseconds a core that was idle a moment ago may rely on its next wait to notice events and
- * messages. Between processes an interrupt costs a hundred times as much as a message. */
-#define YOKE_PORT_PATIENCE (YOKE_PORT_THREADS ? 500000u : 0u)
+/* For how many nanoseconds, at first, a core that was idle a moment ago may rely on its next wait to notice
+ * events and messages. Between processes an interrupt costs a hundred times as much as a message. */
+#define YOKE_PORT_PATIENCE (YOKE_PORT_THREADS ? 250000u : 0u)
 
 /* Called on the stack of the code that was interrupted, with further interrupts allowed, so it may switch to
  * another context and return much later. If that code cannot be suspended, `safe` is false and the routine

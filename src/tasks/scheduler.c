@@ -10,6 +10,10 @@
 
 #define RETRY_NANOSECONDS 50000u
 
+/* Even the alarm that ends patience is dear, so a core that idles this often before it doubles the next. */
+#define IDLES_TO_DOUBLE 64u
+#define DOUBLINGS_MAX 3u
+
 struct yoke_scheduler yoke_scheduler;
 YOKE_THREAD_LOCAL bool yoke_on_task_thread;
 
@@ -18,8 +22,9 @@ static struct yoke_scheduler *const scheduler = &yoke_scheduler;
 static struct {
     yoke_time alarm; /* what the port's alarm is set to */
     bool needed;     /* the last look left something that a ring could announce */
-    bool idled;      /* since patience last began */
-    bool patient;    /* the alarm stands in for rings */
+    uint32_t idles;  /* since patience last began */
+    uint32_t doublings;
+    bool patient; /* the alarm stands in for rings */
 } watch = {.alarm = YOKE_FOREVER};
 
 /* Lines */
@@ -162,7 +167,7 @@ static int look(void *unused, uint32_t *channels)
 
 YOKE_HOT void idle(void)
 {
-    watch.idled = true;
+    watch.idles++;
     do {
         bool expecting = scheduler->polling || yoke_events_are_heard();
         int result = expecting ? yoke_wait_alone(look, NULL, NULL, first_deadline()) : YOKE_ERROR_STATE;
@@ -177,10 +182,14 @@ YOKE_HOT void idle(void)
 /* Sees to it that the task which is about to run is interrupted if something comes. */
 YOKE_COLD void start_watching(void)
 {
-    if (YOKE_PORT_PATIENCE && watch.idled) {
-        watch.idled = false;
+    if (YOKE_PORT_PATIENCE && watch.idles) {
+        if (watch.idles < IDLES_TO_DOUBLE)
+            watch.doublings = 0;
+        else if (watch.doublings < DOUBLINGS_MAX)
+            watch.doublings++;
+        watch.idles = 0;
         watch.patient = true;
-        alarm_by(yoke_port_now() + YOKE_PORT_PATIENCE);
+        alarm_by(yoke_port_now() + (YOKE_PORT_PATIENCE << watch.doublings));
         return;
     }
     uint32_t ticket = yoke_port_ticket();
@@ -356,9 +365,8 @@ int yoke_wait_for(yoke_attempt *attempt, void *context, struct yoke_wire_signal 
         scheduler->current->wait = (struct yoke_task_wait){attempt, context, signal};
         result = block(&scheduler->polling, YOKE_TASKS_BY_PRIORITY, deadline);
         /* The time is up or the supervisor gone: this makes the last, thorough attempt and tells which. */
-        if (YOKE_UNLIKELY(result == YOKE_ERROR_TIMEOUT)) {
+        if (YOKE_UNLIKELY(result == YOKE_ERROR_TIMEOUT))
             result = yoke_wait_alone(attempt, context, signal, deadline);
-        }
     }
     release();
     return result;

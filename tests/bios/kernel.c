@@ -1,6 +1,7 @@
 /* Each case runs in a task of priority 8. Other tasks note letters, whose order the case checks. */
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 #include <yoke/yoke.h>
 
 #include "check.h"
@@ -157,6 +158,9 @@ static void timeouts_preempt(void)
         errno = ERANGE;
         CHECK(!Semaphore_pend(semaphore, 1));
         yoke_sleep_until(yoke_after_us(100));
+#ifdef __linux__
+        CHECK(usleep(100) == 0);
+#endif
     }
     flag = TRUE;
     let_all_run();

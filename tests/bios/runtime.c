@@ -8,6 +8,7 @@
 
 #include <ti/sysbios/hal/Cache.h>
 #include <ti/sysbios/heaps/HeapBuf.h>
+#include <ti/sysbios/heaps/HeapMem.h>
 #include <xdc/runtime/Registry.h>
 #include <xdc/runtime/Timestamp.h>
 
@@ -72,6 +73,26 @@ static void memory(void)
     Error_print(&eb);
 }
 
+static void mixed_sizes(void)
+{
+    static _Alignas(64) Char buffer[1024];
+    HeapMem_Params params;
+    HeapMem_Params_init(&params);
+    CHECK(!HeapMem_create(&params, Error_IGNORE));
+    params.buf = buffer;
+    params.size = sizeof buffer;
+    HeapMem_Handle heap = HeapMem_create(&params, NULL);
+    Char *small = HeapMem_alloc(heap, 10, 0, NULL);
+    Char *aligned = HeapMem_alloc(heap, 100, 64, NULL);
+    CHECK(small != aligned && (UArg)aligned % 64 == 0 && !HeapMem_alloc(heap, 1000, 0, Error_IGNORE));
+    HeapMem_free(heap, small, 10);
+    HeapMem_free(heap, aligned, 100);
+    Memory_Stats stats;
+    HeapMem_getStats(heap, &stats);
+    CHECK(stats.totalFreeSize == sizeof buffer && HeapMem_alloc(heap, sizeof buffer, 0, NULL) == buffer);
+    HeapMem_delete(&heap);
+}
+
 static void queues(void)
 {
     Queue_Elem elements[3];
@@ -104,6 +125,7 @@ static void modules(void)
     CHECK(yoke_attach() == YOKE_OK);
     logging();
     memory();
+    mixed_sizes();
     queues();
 
     Types_FreqHz frequency;
