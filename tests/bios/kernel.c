@@ -296,8 +296,8 @@ static Mailbox_Handle mailbox;
 
 static TASK(poster)
 {
-    for (char letter = 'a'; letter <= 'e'; letter++)
-        CHECK(Mailbox_post(mailbox, &letter, FOREVER));
+    for (char letters[] = "abcde", *letter = letters; *letter; letter++)
+        CHECK(Mailbox_post(mailbox, letter, FOREVER));
 }
 
 static void mailboxes(void)
