@@ -2,6 +2,7 @@
 #define CK_USE_CC_BUILTINS 0 /* under an analyzer it would pick a port without the double-word swap */
 #include <ck_ring.h>
 #include <ck_stack.h>
+#include <sys/param.h>
 
 #include "bench/messaging.h"
 
@@ -73,25 +74,28 @@ BENCH_INLINE void receive_pooled(size_t size, uint64_t sequence)
 BENCH_TRANSPORT(pool, send_pooled, receive_pooled, .contender = "ck-pool",
                 .description = "ck_ring, many writers, with a pool", .open = open_pool)
 
-/* One writer, whose blocks come back in a second ring. It cycles through all of them, so it gets no more than
- * the scenario can use, which keeps them in the cache. */
+/* One writer, whose blocks come back in a second ring. It empties that ring only when it has no block left,
+ * and does so after sending, while the payload travels. Its blocks are few enough to stay in the cache. */
+
+static void *spare[BENCH_DEPTH];
+static size_t spare_count;
 
 static void open_pointers(struct bench_side *side)
 {
     open_rings(side, SLOTS);
-    for (size_t block = 0; block < side->scenario->depth; block++)
-        ck_ring_enqueue_spsc(&outbox->returns, outbox->return_slots,
-                             &shared->blocks[side->index][block * side->scenario->size]);
+    for (; spare_count < MAX(side->scenario->depth, 4); spare_count++)
+        spare[spare_count] = &shared->blocks[side->index][spare_count * side->scenario->size];
 }
 
 BENCH_INLINE void send_pointer(size_t size, uint64_t sequence)
 {
-    void *block;
-    while (!ck_ring_dequeue_spsc(&outbox->returns, outbox->return_slots, &block))
-        bench_relax();
+    void *block = spare[--spare_count];
     bench_fill(block, size, sequence);
     while (!ck_ring_enqueue_spsc(&outbox->ring, outbox->slots, block))
         bench_relax();
+    while (spare_count == 0)
+        while (ck_ring_dequeue_spsc(&outbox->returns, outbox->return_slots, &block))
+            spare[spare_count++] = block;
 }
 
 BENCH_INLINE void receive_pointer(size_t size, uint64_t sequence)

@@ -48,11 +48,13 @@ struct bench_scenario {
     size_t size;     /* of a payload */
     unsigned depth;  /* payloads under way at most */
     unsigned length; /* of a round, in multiples of the usual one; 0 means 1 */
-    bool once;       /* one round only */
-    bool by_state;   /* two sides that stay awake: probe the floor, and report near and far apart */
-    bool trips;      /* also time single operations, for percentiles */
-    bool asleep;     /* a figure counts only if every side slept in nearly every operation */
-    bool busy;       /* add one spinning process per CPU */
+    /* Nanoseconds that each side holds a payload before it sends; they are taken off the figures. */
+    unsigned hold;
+    bool once;     /* one round only */
+    bool by_state; /* two sides that stay awake: probe the floor, and report near and far apart */
+    bool trips;    /* also time single operations, for percentiles */
+    bool asleep;   /* a figure counts only if every side slept in nearly every operation */
+    bool busy;     /* add one spinning process per CPU */
     /* Runs on every side, and side 0's result is the figure. By default: nanoseconds per operation. */
     double (*measure)(struct bench_side *side);
     struct bench_target targets[4];

@@ -7,17 +7,26 @@
 #include "bench/payload.h"
 
 enum {
-    BENCH_DEPTH = 1024
-}; /* slots of a ring, blocks of a pool */
+    BENCH_DEPTH = 1024, /* slots of a ring, blocks of a pool */
+};
 
 typedef void bench_step(size_t size, uint64_t sequence);
 
+BENCH_INLINE void bench_hold(unsigned nanoseconds)
+{
+    if (nanoseconds == 0)
+        return;
+    for (uint64_t end = bench_now() + nanoseconds; bench_now() < end;)
+        continue;
+}
+
 BENCH_INLINE void bench_laps(const struct bench_side *side, uint64_t count, uint64_t *stamps, size_t size,
-                             bench_step *send, bench_step *receive)
+                             unsigned hold, bench_step *send, bench_step *receive)
 {
     uint64_t first = side->done;
     if (side->index == 0) {
         for (uint64_t lap = 0; lap < count; lap++) {
+            bench_hold(hold);
             send(size, first + lap);
             receive(size, first + lap);
             bench_stamp(stamps, lap);
@@ -26,6 +35,7 @@ BENCH_INLINE void bench_laps(const struct bench_side *side, uint64_t count, uint
     }
     for (uint64_t lap = 0; lap < count; lap++) {
         receive(size, first + lap);
+        bench_hold(hold);
         send(size, first + lap);
     }
 }
@@ -37,13 +47,13 @@ BENCH_INLINE void bench_repeat(const struct bench_side *side, uint64_t count, be
 }
 
 /* Defines a row's `run`, in which a payload goes round all sides: with two, a round trip. */
-#define BENCH_LAPS(name, send, receive)                                           \
-    static void name(struct bench_side *side, uint64_t count, uint64_t *stamps)   \
-    {                                                                             \
-        if (side->scenario->size == BENCH_SMALL)                                  \
-            bench_laps(side, count, stamps, BENCH_SMALL, send, receive);          \
-        else                                                                      \
-            bench_laps(side, count, stamps, side->scenario->size, send, receive); \
+#define BENCH_LAPS(name, send, receive)                                                                 \
+    static void name(struct bench_side *side, uint64_t count, uint64_t *stamps)                         \
+    {                                                                                                   \
+        if (side->scenario->size == BENCH_SMALL && side->scenario->hold == 0)                           \
+            bench_laps(side, count, stamps, BENCH_SMALL, 0, send, receive);                             \
+        else                                                                                            \
+            bench_laps(side, count, stamps, side->scenario->size, side->scenario->hold, send, receive); \
     }
 
 /* Defines a row's `run`, in which side 0 sends small payloads as fast as side 1 takes them. */

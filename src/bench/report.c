@@ -135,14 +135,12 @@ static void print_percentiles(const struct bench_series *series, enum state stat
 static void print_table(const struct bench_series *series, size_t count, enum state state)
 {
     const struct bench_scenario *scenario = series->scenario;
-    printf("\n%s: %s (%s; %s)\n", scenario->name, scenario->title, scenario->unit, state_names[state]);
     unsigned rounds = 0;
     for (size_t index = 0; index < count; index++)
         rounds += summarize(&series[index], state).rounds;
-    if (rounds == 0) {
-        puts("  no such round");
+    if (rounds == 0 && state == FAR)
         return;
-    }
+    printf("\n%s: %s (%s; %s)\n", scenario->name, scenario->title, scenario->unit, state_names[state]);
     printf("  %-12s %6s %9s%s%s\n", "", "rounds", "typical",
            scenario->trips ? "       p50       p99     p99.9" : "", scenario->asleep ? "  sleeps" : "");
     for (const struct bench_series *one = series; one < series + count; one++) {

@@ -90,6 +90,11 @@ static uint64_t warm_up(struct bench_side *side)
     }
 }
 
+static double held_per_operation(const struct bench_side *side)
+{
+    return (double)side->scenario->hold * side->scenario->sides;
+}
+
 static void time_trips(struct bench_side *side, uint64_t count)
 {
     static uint64_t stamps[TRIPS_MAX + 1];
@@ -102,7 +107,8 @@ static void time_trips(struct bench_side *side, uint64_t count)
     if (side->index != 0)
         return;
     for (uint64_t trip = 0; trip < count; trip++)
-        side->round->trips[trip] = (double)(stamps[trip + 1] - stamps[trip]) * tick;
+        side->round->trips[trip] =
+            (double)(stamps[trip + 1] - stamps[trip]) * tick - held_per_operation(side);
     side->round->result.trip_count = count;
 }
 
@@ -132,7 +138,7 @@ static double time_operations(struct bench_side *side)
     if (side->scenario->trips)
         time_trips(side, count);
     probe(side, 1);
-    return (double)elapsed / (double)count;
+    return (double)elapsed / (double)count - held_per_operation(side);
 }
 
 static void pin(int cpu)

@@ -1,12 +1,19 @@
 /* Messages between sides that have to wait for a wake-up, or for a CPU. */
 #include "bench/messaging.h"
 
+/* An instant reply can arrive while its receiver is still inside its own wake-up call, and then nobody
+ * sleeps. */
+enum {
+    HOLD = 4000
+};
+
 BENCH_SCENARIO(.name = "asleep", .title = "64 B round trip, both sides asleep", .unit = "ns", .order = 50,
-               .sides = 2, .size = BENCH_SMALL, .depth = 1, .length = 2, .trips = true, .asleep = true,
-               .targets = {{BENCH_AT_MOST, "yoke", "floor", 1.1}})
+               .sides = 2, .size = BENCH_SMALL, .depth = 1, .length = 2, .trips = true, .hold = HOLD,
+               .asleep = true, .targets = {{BENCH_AT_MOST, "yoke", "floor", 1.1}})
 
 BENCH_SCENARIO(.name = "epoll", .title = "64 B round trip, both sides in epoll", .unit = "ns", .order = 60,
-               .sides = 2, .size = BENCH_SMALL, .depth = 1, .length = 2, .trips = true, .asleep = true)
+               .sides = 2, .size = BENCH_SMALL, .depth = 1, .length = 2, .trips = true, .hold = HOLD,
+               .asleep = true)
 
 /* These rounds span many of the scheduler's time slices. */
 BENCH_SCENARIO(.name = "ring", .title = "ring of 8 cores on 2 CPUs", .unit = "ns per lap", .order = 70,
