@@ -1,9 +1,15 @@
+function(add_bench_test name script)
+    add_test(NAME bench.${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
+    set_tests_properties(bench.${name} PROPERTIES TIMEOUT 180 RUN_SERIAL ON SKIP_RETURN_CODE 77)
+endfunction()
+
 # The program in bench/ has every row of `yoke bench` too, so with it only the command itself is left to try.
+set(command $<TARGET_FILE:yoke-cli> bench)
 if(YOKE_BENCH)
-    add_test(NAME bench.peers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/smoke.sh" "${PROJECT_SOURCE_DIR}/bench/run"
-                                      "${PROJECT_BINARY_DIR}")
-    set_tests_properties(bench.peers PROPERTIES TIMEOUT 180 RUN_SERIAL ON SKIP_RETURN_CODE 77)
-    set(rows trip)
+    add_bench_test(command smoke.sh ${command} trip)
+    set(command "${PROJECT_SOURCE_DIR}/bench/run" "${PROJECT_BINARY_DIR}")
+    add_bench_test(peers smoke.sh ${command})
+else()
+    add_bench_test(command smoke.sh ${command})
 endif()
-add_test(NAME bench.command COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/smoke.sh" $<TARGET_FILE:yoke-cli> bench ${rows})
-set_tests_properties(bench.command PROPERTIES TIMEOUT 180 RUN_SERIAL ON SKIP_RETURN_CODE 77)
+add_bench_test(endings endings.sh ${command})
