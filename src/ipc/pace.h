@@ -34,45 +34,45 @@ struct pace {
 
 extern YOKE_THREAD_LOCAL struct pace yoke_pace __attribute__((visibility("hidden")));
 
-YOKE_HOT void pace_before_look(struct pace *pace)
+YOKE_HOT void pace_before_look(void)
 {
-    if (!pace->conversing || pace->looks - 1 >= PACE_GUESSING_LOOKS)
+    if (!yoke_pace.conversing || yoke_pace.looks - 1 >= PACE_GUESSING_LOOKS)
         return;
-    __builtin_prefetch(pace->older);
-    __builtin_prefetch(pace->older - YOKE_MESSAGE_HEADER);
+    __builtin_prefetch(yoke_pace.older);
+    __builtin_prefetch(yoke_pace.older - YOKE_MESSAGE_HEADER);
 }
 
-YOKE_HOT void pace_found_empty(struct pace *pace, bool will_spin)
+YOKE_HOT void pace_found_empty(bool will_spin)
 {
-    uint32_t burst = pace->burst;
-    pace->burst = 0;
+    uint32_t burst = yoke_pace.burst;
+    yoke_pace.burst = 0;
     if (!will_spin)
         return;
     if (burst > 1) {
         for (uint32_t turn = 0; turn < PACE_TURNS_MAX && turn / PACE_TURNS_PER_GET < burst; turn++)
             yoke_port_relax();
-    } else if (pace->conversing && !pace->looks) {
-        for (uint32_t steps = pace->patience; steps; steps--)
+    } else if (yoke_pace.conversing && !yoke_pace.looks) {
+        for (uint32_t steps = yoke_pace.patience; steps; steps--)
             __asm__ volatile("");
     }
-    pace->looks++;
+    yoke_pace.looks++;
 }
 
 /* A conversation keeps using the same one or two blocks, whether it answers in place or frees and allocates.
  */
-YOKE_HOT void pace_received(struct pace *pace, const void *message)
+YOKE_HOT void pace_received(const void *message)
 {
-    bool prompt = pace->patience < PACE_STEPS_MAX;
-    if (pace->conversing && prompt)
-        yoke_port_prefetch(pace->next_slot);
-    if (pace->looks > 1 && prompt)
-        pace->patience += PACE_RISE;
-    else if (pace->looks <= 1 && pace->patience)
-        pace->patience--;
-    pace->looks = 0;
-    pace->conversing = message == pace->older;
-    pace->older = pace->newer;
-    pace->newer = message;
+    bool prompt = yoke_pace.patience < PACE_STEPS_MAX;
+    if (yoke_pace.conversing && prompt)
+        yoke_port_prefetch(yoke_pace.next_slot);
+    if (yoke_pace.looks > 1 && prompt)
+        yoke_pace.patience += PACE_RISE;
+    else if (yoke_pace.looks <= 1 && yoke_pace.patience)
+        yoke_pace.patience--;
+    yoke_pace.looks = 0;
+    yoke_pace.conversing = message == yoke_pace.older;
+    yoke_pace.older = yoke_pace.newer;
+    yoke_pace.newer = message;
 }
 
 #endif

@@ -405,12 +405,12 @@ YOKE_HOT int take_in_haste(const struct visit *visit)
 
 YOKE_HOT int look(const struct visit *visit)
 {
-    pace_before_look(&yoke_pace);
+    pace_before_look();
     int result = take_in_haste(visit);
     if (result > 0)
-        pace_received(&yoke_pace, visit->messages[0]);
+        pace_received(visit->messages[0]);
     else
-        pace_found_empty(&yoke_pace, visit->will_spin);
+        pace_found_empty(visit->will_spin);
     return result;
 }
 
