@@ -52,6 +52,10 @@ int yoke_pool_bytes(const yoke_pool_config *config);
  * YOKE_ERROR_NOT_FOUND or _UNREACHABLE. Asks the supervisor. */
 int yoke_pool_open(const char *name, yoke_time deadline, yoke_pool *pool);
 
+/* Opens a pool whose handle another member passed on. Fails with YOKE_ERROR_BAD_HANDLE or _UNREACHABLE. Asks
+ * the supervisor. */
+int yoke_pool_open_handle(yoke_pool pool);
+
 /* Undoes a create or an open. The name goes with the last close, and the memory once every block is free too,
  * so messages under way stay valid. Fails with YOKE_ERROR_BAD_HANDLE. Asks the supervisor. */
 int yoke_pool_close(yoke_pool pool);

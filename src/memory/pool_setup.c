@@ -84,6 +84,11 @@ int yoke_pool_open(const char *name, yoke_time deadline, yoke_pool *pool)
     return yoke_ask_open(YOKE_KIND_POOL, name, deadline, pool);
 }
 
+int yoke_pool_open_handle(yoke_pool pool)
+{
+    return yoke_ask_open_handle(YOKE_KIND_POOL, pool);
+}
+
 int yoke_pool_close(yoke_pool pool)
 {
     int result = yoke_ask_close(YOKE_KIND_POOL, pool);

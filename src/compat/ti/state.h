@@ -7,6 +7,12 @@
 
 #define YOKE_TI_MESSAGE_HEAPS 8
 
+/* The native notices that this layer uses. */
+enum {
+    YOKE_TI_NOTICE_IPC = YOKE_NOTICES - 2,
+    YOKE_TI_NOTICE_DISABLED_EVENTS
+};
+
 /* What MessageQ_registerHeap() was given. */
 struct yoke_ti_message_heap {
     struct yoke_iheap *heap;

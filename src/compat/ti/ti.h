@@ -64,11 +64,16 @@ void yoke_ti_unlock(uintptr_t key);
  * which they wait for gets a processor. */
 void yoke_ti_rest(void);
 
+/* The value of a TRUE or FALSE setting in $SL_PARAMS or SysLink_params, or else `otherwise`: common/syslink.c
+ */
+bool yoke_ti_setting(const char *name, bool otherwise);
+
 /* Name spaces: names.c. A name belongs to a space, usually the module's name, and to the processor that
  * publishes it. It goes when its member leaves. All of these give a common status, and ask the supervisor. */
 
 /* Whether an instance may have this name. NULL, for none, is allowed. */
 bool yoke_ti_name_fits(const char *name);
+#define YOKE_TI_NAME_BYTES 33
 
 /* Publishes a copy of any number of bytes. Fails with TI_E_ALREADYEXISTS if this processor has the name. */
 Int yoke_ti_publish(const char *space, const char *name, const void *value, size_t size);

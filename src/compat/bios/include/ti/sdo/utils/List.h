@@ -1,0 +1,3 @@
+#include <xdc/runtime/Error.h>
+
+#include <ti/syslink/utils/List.h>

@@ -1,0 +1,1 @@
+#include <ti/sysbios/hal/Cache.h>

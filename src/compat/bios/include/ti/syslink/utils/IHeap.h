@@ -1,0 +1,1 @@
+#include <xdc/runtime/IHeap.h>

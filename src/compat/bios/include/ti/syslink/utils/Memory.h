@@ -1,0 +1,1 @@
+#include <xdc/runtime/Memory.h>

@@ -1,0 +1,1 @@
+#include <ti/syslink/utils/MemoryOS.h>

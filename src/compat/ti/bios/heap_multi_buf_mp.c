@@ -1,0 +1,73 @@
+#include "compat/ti/object.h"
+
+#include <ti/ipc/HeapMultiBufMP.h>
+
+static size_t make_plan(const HeapMultiBufMP_Params *params, struct yoke_ti_block_plan *plan)
+{
+    if (!params || !params->bucketEntries || (UInt)params->numBuckets > HeapMultiBufMP_MAXBUCKETS)
+        return 0;
+    *plan = (struct yoke_ti_block_plan){.exact = params->exact, .count = (uint32_t)params->numBuckets};
+    for (uint32_t i = 0; i < plan->count; i++) {
+        const HeapMultiBufMP_Bucket *bucket = &params->bucketEntries[i];
+        plan->buckets[i] = (struct yoke_ti_blocks){bucket->blockSize, bucket->align, bucket->numBlocks};
+    }
+    return yoke_ti_blocks_plan(plan, params->regionId, params->sharedAddr);
+}
+
+static const struct yoke_ti_class class = {"HeapMultiBufMP", &yoke_ti_blocks_functions, yoke_ti_blocks_create,
+                                           yoke_ti_blocks_open, yoke_ti_blocks_close};
+YOKE_TI_OBJECT_FUNCTIONS(HeapMultiBufMP, class)
+
+SizeT HeapMultiBufMP_sharedMemReq(const HeapMultiBufMP_Params *params)
+{
+    struct yoke_ti_block_plan plan;
+    return (SizeT)make_plan(params, &plan);
+}
+
+HeapMultiBufMP_Handle HeapMultiBufMP_create(const HeapMultiBufMP_Params *params)
+{
+    struct yoke_ti_block_plan plan;
+    size_t bytes = make_plan(params, &plan);
+    return bytes ? yoke_ti_object_create(&class, params->name, params->regionId, params->sharedAddr, bytes,
+                                         &plan)
+                 : NULL;
+}
+
+Void HeapMultiBufMP_Params_init(HeapMultiBufMP_Params *params)
+{
+    if (params)
+        *params = (HeapMultiBufMP_Params){0};
+}
+
+Void *HeapMultiBufMP_alloc(HeapMultiBufMP_Handle handle, SizeT size, SizeT align)
+{
+    return yoke_ti_heap_alloc(handle, size, align);
+}
+
+Void HeapMultiBufMP_free(HeapMultiBufMP_Handle handle, Ptr block, SizeT size)
+{
+    yoke_ti_heap_free(handle, block, size);
+}
+
+Void HeapMultiBufMP_getStats(HeapMultiBufMP_Handle handle, Ptr stats)
+{
+    yoke_ti_heap_stats(handle, stats);
+}
+
+Void HeapMultiBufMP_getExtendedStats(HeapMultiBufMP_Handle handle, HeapMultiBufMP_ExtendedStats *stats)
+{
+    if (!stats)
+        return;
+    *stats = (HeapMultiBufMP_ExtendedStats){.numBuckets =
+                                                handle ? yoke_ti_object(handle)->record.bucket_count : 0};
+    for (UInt i = 0; i < stats->numBuckets; i++) {
+        const struct yoke_ti_bucket *bucket = &yoke_ti_object(handle)->record.buckets[i];
+        yoke_pool_stats pool = {0};
+        yoke_pool_describe(bucket->pool, 0, &pool);
+        stats->numBlocks[i] = pool.count;
+        stats->blockSize[i] = bucket->size;
+        stats->align[i] = bucket->alignment;
+        stats->maxAllocatedBlocks[i] = pool.peak;
+        stats->numAllocatedBlocks[i] = pool.count - pool.free;
+    }
+}
