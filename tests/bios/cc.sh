@@ -61,6 +61,11 @@ expect 0 yoke cc --api bios -std=c89 -Wall -Wextra -Werror -fsyntax-only header-
 cat header-*.c >all.cpp
 expect 0 yoke cc --api bios -Wall -Wextra -Werror -fsyntax-only all.cpp
 
+echo 'int main(void) { return 0; }' >empty.c
+expect 0 yoke cc --api bios -static empty.c -o static
+expect 1 ./static
+holds err "link without -static"
+
 touch file
 expect 1 yoke cc --core DSP --generated file/folder -c main.c
 holds err "cannot write file/folder/xdc/cfg/global.h"

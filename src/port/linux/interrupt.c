@@ -121,7 +121,7 @@ struct yoke_port_context *yoke_port_start_tasks(yoke_port_interrupt *routine)
 {
     if (!getauxval(AT_BASE)) {
         fputs("yoke: tasks cannot be pre-empted safely in a static program; link without -static\n", stderr);
-        exit(EXIT_FAILURE);
+        _exit(EXIT_FAILURE); /* the C library's own constructors have yet to run */
     }
     interrupt = routine;
     task_thread = pthread_self();
