@@ -4,6 +4,7 @@
 
 #include "check.h"
 
+#include <ti/ipc/MessageQ.h>
 #include <xdc/cfg/global.h>
 #include <xdc/cfg/yoke_configuration.h>
 
@@ -17,12 +18,22 @@ static void on_token(int sender, unsigned id, uint32_t payload, void *context)
     Semaphore_post(token);
 }
 
+/* Each core has a heap of its own. */
+static void use_heap(void)
+{
+    MessageQ_Msg first = MessageQ_alloc(2, 128);
+    MessageQ_Msg second = MessageQ_alloc(2, 128);
+    CHECK(blockHeap && first && second && !MessageQ_alloc(2, 128));
+    CHECK(MessageQ_free(first) == MessageQ_S_SUCCESS && MessageQ_free(second) == MessageQ_S_SUCCESS);
+}
+
 TASK(prepare)
 {
     static yoke_listener listener;
     CHECK(Clock_tickPeriod == 250 && yoke_bios_configuration.proc_sync == YOKE_BIOS_SYNC_ALL);
     CHECK(Semaphore_getCount(spare) == 3 && Task_getPri(Task_self()) == 5 && !prepared);
     CHECK(yoke_attach() == YOKE_OK);
+    use_heap();
     CHECK(yoke_event_listen(&listener, (yoke_core_self() + CORES - 1) % CORES, EVENT_ID, on_token, NULL) ==
           YOKE_OK);
     if (yoke_core_self() == 0)

@@ -11,4 +11,6 @@ cores:
       semaphores:
         - {name: token, mode: binary}
         - {name: spare, count: 3}
+      heaps:
+        - {id: 2, name: blockHeap, block: 128, blocks: 2}
       constants: {EVENT_ID: 7, CORES: 8}
