@@ -10,6 +10,8 @@
 #include "ipc/lane.h"
 #include "ipc/pace.h"
 
+#define PREFETCH_SLOTS 48U /* the reader had this part of the lane last */
+
 /* This member's lane to one queue. Its lock also guards the outlet. */
 struct route {
     YOKE_TABLE_ENTRY yoke_lock lock;
@@ -160,6 +162,7 @@ YOKE_HOT void put_in_lane(struct route *route, yoke_handle handle, struct parcel
     seal(handle, parcel, route->tail++ * YOKE_SEQUENCE_STEP, YOKE_MESSAGE_IN_LANE);
     yoke_store(route->slot++, parcel.reference | route->lap);
     yoke_pace.next_slot = route->slot;
+    yoke_port_prefetch(route->slot + PREFETCH_SLOTS);
 }
 
 YOKE_HOT bool lane_has_room(struct route *route)

@@ -8,7 +8,7 @@
 #include "memory/pool_wire.h"
 
 #define GATE_PATIENCE UINT64_C(1000000000) /* its holder may have been pre-empted */
-#define PREFETCH_AHEAD 8u
+#define PREFETCH_AHEAD 8U
 
 /* This member's view of a shelf. It is only a cache of shared state, so it can be dropped at any time. */
 struct shelf {

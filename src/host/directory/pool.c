@@ -6,8 +6,7 @@
 #include "memory/pool_wire.h"
 
 #define SMALL_SHELF 64u /* below this many blocks a member keeps only what it frees, and raids are cheap */
-#define BATCHES_PER_SHELF 16u
-#define BATCH_MAX 128u
+#define BATCH_MAX 256U
 
 struct shelf {
     struct yoke_wire_shelf_shape shape;
@@ -27,6 +26,13 @@ static uint32_t power_of_two_from(uint32_t count)
 static uint32_t least(uint32_t a, uint32_t b)
 {
     return a < b ? a : b;
+}
+
+/* Large batches make refills rare, but all cores together should keep no more than half of the blocks. */
+static uint32_t batch_for(uint32_t count, uint32_t slots)
+{
+    uint32_t cores = yoke_local.layout.cores < 2 ? 2 : least(yoke_local.layout.cores, SMALL_SHELF / 4);
+    return count < SMALL_SHELF ? 1 : least(count / (2 * cores), least(slots / 2, BATCH_MAX));
 }
 
 static uint32_t share_bytes(uint32_t slots)
@@ -83,7 +89,7 @@ static int build_shelf(struct object *object, const struct yoke_pool_plan *plan,
         .share_bytes = share_bytes(slots),
         .share_mask = slots - 1,
         .depot_mask = depot_slots - 1,
-        .batch = count < SMALL_SHELF ? 1 : least(count / BATCHES_PER_SHELF, BATCH_MAX),
+        .batch = batch_for(count, slots),
         .fenced = count < SMALL_SHELF || region_has_firmware(object->region),
         .serial = object->serial,
     };
