@@ -31,6 +31,7 @@ typedef enum yoke_error {
     YOKE_ERROR_UNSUPPORTED = -21, /* this target cannot do it */
     YOKE_ERROR_END = -22,         /* the writer has ended the stream and all of it was read */
     YOKE_ERROR_PEER_GONE = -23,   /* only a member that has left could have ended the wait */
+    YOKE_ERROR_ATTRIBUTE = -24,   /* an attribute comes before the next byte of the stream */
 } yoke_error;
 
 /* A sentence fragment for any result; never NULL. Interrupt-safe. */

@@ -28,10 +28,11 @@ void yoke_wait_set_policy(yoke_wait_policy policy);
 
 /* Waits until one of `sources` is ready, and returns its index:
  *  - a queue of this member, once it has a message or is unblocked;
+ *  - an end of a stream, as yoke_stream_set_watermark() describes;
  *  - a reader of a frame queue, or a frame pool, as yoke_frame_set_watermark() describes.
- * It takes nothing: follow it with a get or an alloc. Successive calls start their search at different
- * sources, so a busy one cannot starve the rest. Fails with YOKE_ERROR_TIMEOUT, _BAD_HANDLE, _CORRUPT or
- * _ARGUMENT. Interrupt-safe. */
+ * It takes nothing: follow it with a get, an acquire or an alloc. Successive calls start their search at
+ * different sources, so a busy one cannot starve the rest. Fails with YOKE_ERROR_TIMEOUT, _BAD_HANDLE,
+ * _CORRUPT or _ARGUMENT. Interrupt-safe. */
 int yoke_wait_any(const yoke_handle *sources, size_t count, yoke_time deadline);
 
 #ifdef __linux__

@@ -26,6 +26,7 @@ const char *yoke_error_text(int result)
         [-YOKE_ERROR_UNSUPPORTED] = "this target cannot do that",
         [-YOKE_ERROR_END] = "the stream has ended",
         [-YOKE_ERROR_PEER_GONE] = "the other side has left",
+        [-YOKE_ERROR_ATTRIBUTE] = "an attribute comes first",
     };
     if (result >= 0)
         return "success";

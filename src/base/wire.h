@@ -39,6 +39,8 @@ enum yoke_kind {
     YOKE_KIND_FRAME_POOL,
     YOKE_KIND_FRAME_QUEUE,
     YOKE_KIND_FRAME_END,
+    YOKE_KIND_STREAM_READER, /* the ends of a stream, which only their own member knows */
+    YOKE_KIND_STREAM_WRITER,
     YOKE_KINDS = 16
 };
 

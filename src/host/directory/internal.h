@@ -145,6 +145,7 @@ struct kind {
 };
 
 extern const struct kind pool_kind;
+extern const struct kind stream_kind;
 extern const struct kind frame_pool_kind, frame_queue_kind, frame_end_kind;
 extern const struct kind gate_kind;
 extern const struct kind heap_kind;

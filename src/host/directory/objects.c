@@ -6,6 +6,7 @@
 
 static const struct kind *const kinds[YOKE_KINDS] = {
     [YOKE_KIND_POOL] = &pool_kind,
+    [YOKE_KIND_STREAM] = &stream_kind,
     [YOKE_KIND_FRAME_POOL] = &frame_pool_kind,
     [YOKE_KIND_FRAME_QUEUE] = &frame_queue_kind,
     [YOKE_KIND_FRAME_END] = &frame_end_kind,
