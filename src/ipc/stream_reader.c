@@ -89,7 +89,7 @@ YOKE_HOT int nothing_there(const struct view *view)
 YOKE_COLD void invalidate(const struct yoke_end *end, const yoke_stream_span *span)
 {
     yoke_handle writer = yoke_end_handle(end->handle, YOKE_KIND_STREAM_WRITER);
-    if (YOKE_PORT_THREADS || !yoke_end_search(writer, writer))
+    if (!yoke_end_search(writer, writer))
         yoke_port_invalidate(span->bytes, span->size);
 }
 

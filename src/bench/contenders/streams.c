@@ -1,4 +1,4 @@
-/* Chunks one way through a ring of 256 KiB: Yoke's stream, a bare ring and a pipe. */
+/* Chunks one way through a ring: Yoke's stream, a bare ring and a pipe. */
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -9,12 +9,18 @@
 
 enum {
     CHUNK = 16 << 10,
-    CHUNKS = 16
+    CHUNKS_MAX = 64 /* 1 MiB, the largest pipe that needs no privilege */
 };
 
-BENCH_SCENARIO(.name = "stream", .title = "stream of 16 KiB chunks", .unit = "ns per chunk", .order = 45,
-               .sides = 2, .size = CHUNK, .depth = CHUNKS, .by_state = true,
-               .targets = {{BENCH_FASTER, "yoke", "floor", 0.9}, {BENCH_FASTER, "yoke", "pipe", 5}})
+#define STREAM_SCENARIO(...)                                                                             \
+    BENCH_SCENARIO(.unit = "ns per chunk", .sides = 2, .size = CHUNK, .by_state = true,                  \
+                   .targets = {{BENCH_FASTER, "yoke", "floor", 0.9}, {BENCH_FASTER, "yoke", "pipe", 5}}, \
+                   __VA_ARGS__)
+STREAM_SCENARIO(.name = "stream", .title = "16 KiB chunks through 1 MiB", .order = 45, .depth = CHUNKS_MAX)
+STREAM_SCENARIO(.name = "stream-256k", .title = "16 KiB chunks through 256 KiB", .order = 46, .depth = 16)
+
+#define STREAM_ROWS(...) \
+    BENCH_ROW(.scenario = "stream", __VA_ARGS__) BENCH_ROW(.scenario = "stream-256k", __VA_ARGS__)
 
 BENCH_INLINE void use_chunk(const struct bench_side *side, void *bytes, uint64_t sequence)
 {
@@ -32,7 +38,8 @@ static void open_stream(struct bench_side *side)
     member_attach(side);
     yoke_stream *shared = side->shared;
     if (side->index == 0) {
-        member_check(yoke_stream_create(NULL, &(yoke_stream_config){.capacity = CHUNKS * CHUNK}, &stream),
+        member_check(yoke_stream_create(
+                         NULL, &(yoke_stream_config){.capacity = side->scenario->depth * CHUNK}, &stream),
                      "create a stream");
         *shared = stream;
     }
@@ -53,9 +60,8 @@ static void run_stream(struct bench_side *side, uint64_t count, uint64_t *stamps
     }
 }
 
-BENCH_ROW(.scenario = "stream", .contender = "yoke",
-          .description = "a stream, acquired and released in place", .service = &member_service,
-          .open = open_stream, .run = run_stream, .close = member_detach)
+STREAM_ROWS(.contender = "yoke", .description = "a stream, acquired and released in place",
+            .service = &member_service, .open = open_stream, .run = run_stream, .close = member_detach)
 
 /* Each side looks at the other's count only when its own copy has run out. */
 static void run_ring(struct bench_side *side, uint64_t count, uint64_t *stamps)
@@ -63,29 +69,32 @@ static void run_ring(struct bench_side *side, uint64_t count, uint64_t *stamps)
     (void)stamps;
     struct {
         struct floor_word counts[2];
-        _Alignas(4096) char chunks[CHUNKS][CHUNK];
+        _Alignas(4096) char chunks[CHUNKS_MAX][CHUNK];
     } *ring = side->shared;
-    uint64_t lead = side->index == 0 ? CHUNKS : 0;
+    uint64_t lead = side->index == 0 ? side->scenario->depth : 0;
     for (uint64_t next = side->done, limit = 0; next < side->done + count; next++) {
         while (next >= limit) {
             limit = lead + atomic_load_explicit(&ring->counts[!side->index].value, memory_order_acquire);
             if (next >= limit)
                 bench_relax();
         }
-        use_chunk(side, ring->chunks[next % CHUNKS], next);
+        use_chunk(side, ring->chunks[next & (side->scenario->depth - 1)], next);
         atomic_store_explicit(&ring->counts[side->index].value, next + 1, memory_order_release);
     }
 }
 
-BENCH_ROW(.scenario = "stream", .contender = "floor", .description = "a bare ring, filled and read in place",
-          .run = run_ring)
+STREAM_ROWS(.contender = "floor", .description = "a bare ring, filled and read in place", .run = run_ring)
 
 static int pipe_ends[2];
 
 static void create_pipe(void)
 {
     bench_system(pipe2(pipe_ends, O_CLOEXEC | O_NONBLOCK), "create a pipe");
-    bench_system(fcntl(pipe_ends[0], F_SETPIPE_SZ, CHUNKS * CHUNK), "enlarge a pipe");
+}
+
+static void size_pipe(struct bench_side *side)
+{
+    bench_system(fcntl(pipe_ends[0], F_SETPIPE_SZ, side->scenario->depth * CHUNK), "enlarge a pipe");
 }
 
 static void close_pipe(void)
@@ -119,5 +128,5 @@ static void run_pipe(struct bench_side *side, uint64_t count, uint64_t *stamps)
     }
 }
 
-BENCH_ROW(.scenario = "stream", .contender = "pipe", .description = "a pipe of the same size, polled",
-          .prepare = create_pipe, .release = close_pipe, .run = run_pipe)
+STREAM_ROWS(.contender = "pipe", .description = "a pipe of the same size, polled", .prepare = create_pipe,
+            .release = close_pipe, .open = size_pipe, .run = run_pipe)
