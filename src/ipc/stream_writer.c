@@ -31,6 +31,17 @@ YOKE_HOT void restart_if_empty(struct yoke_end *end)
         begin_lap(end);
 }
 
+/* The reader's cache has these lines. Only bytes that the caller insists on are sure to be written. */
+YOKE_HOT void prefetch(const uint8_t *bytes, uint32_t size)
+{
+    enum {
+        LINE = 64,
+        AHEAD = 2048
+    };
+    for (uint32_t offset = 0; offset < yoke_least(size, AHEAD); offset += LINE)
+        yoke_port_prefetch(bytes + offset);
+}
+
 int yoke_writer_acquire(struct yoke_end *end, const struct yoke_end_call *call)
 {
     if (YOKE_UNLIKELY(end->writer.finished))
@@ -58,6 +69,7 @@ int yoke_writer_acquire(struct yoke_end *end, const struct yoke_end_call *call)
     size = yoke_least(size, call->most);
     *(yoke_stream_span *)call->output =
         (yoke_stream_span){end->ring + (end->acquired - end->writer.lap), size, level - size, cut};
+    prefetch(end->ring + (end->acquired - end->writer.lap), call->least);
     yoke_poke(&end->own->acquired, end->acquired += size);
     return YOKE_OK;
 }
