@@ -18,6 +18,7 @@
 #include <yoke/gate.h>
 #include <yoke/heap.h>
 #include <yoke/list.h>
+#include <yoke/memory.h>
 #include <yoke/message.h>
 #include <yoke/name.h>
 #include <yoke/notice.h>

@@ -6,6 +6,7 @@
 #include <yoke/region.h>
 
 #include "host/problem.h"
+#include "host/system_memory.h"
 
 enum target {
     TARGET_NATIVE,
@@ -34,7 +35,9 @@ struct system_region {
     bool cached;
     bool heap;
     bool valid;
-    int file_line; /* where its entry starts; 0 for the default region */
+    const struct system_memory *memory; /* the one that it lies in, or NULL */
+    uint32_t offset;                    /* in that memory */
+    int file_line;                      /* where its entry starts; 0 for the default region */
 };
 
 /* 0 stands for the default, which host/layout.c derives from the rest of the file. */
@@ -55,6 +58,7 @@ struct system {
     int region_count;
     struct system_region regions[YOKE_REGIONS_MAX];
     struct system_limits limits;
+    struct memory_map *map; /* NULL if the system has no memories */
 };
 
 /* Reads and validates a system file, including that its memory fits every target. Programs need not exist
