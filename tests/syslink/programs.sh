@@ -1,0 +1,63 @@
+#!/bin/bash
+# Usage: programs.sh TARGET HOST_PROGRAMS
+# The life cycles of whole applications, whose slaves are built with `yoke cc`.
+set -euo pipefail
+
+target=$1 hosts=$2 here=$(dirname "$0")
+work=$(mktemp -d)
+trap 'yoke down >/dev/null 2>&1 || true; rm -rf "$work"' EXIT
+trap 'echo "failed at line $LINENO"' ERR
+cd "$work"
+unset YOKE_SYSTEM
+
+dies() {
+    local status=0
+    "$hosts/visitor" "$1" "$2" die || status=$?
+    ((status == 137))
+}
+
+# The example: by its own instructions, then again and again against a core that stays up, in both orders of ids.
+cp "$here"/../../examples/syslink/{host.c,dsp.c,protocol.h,yoke.yaml} .
+sed -i "s/target: native/target: $target/" yoke.yaml
+printf 'gain %s\n' '1: sum 28' '2: sum 56' '3: sum 84' >expected
+sed -n 's/^#   yoke /yoke /p' yoke.yaml | bash -e | diff expected -
+dsp="{name: DSP, target: $target, program: ./dsp}"
+for cores in "$dsp, {name: HOST}" "{name: HOST}, $dsp"; do
+    echo "cores: [$cores]" >yoke.yaml
+    yoke up
+    for _ in {1..10}; do
+        ./host | diff expected -
+    done
+    yoke down
+done
+
+# A slave that never detaches, built for either release: hosts at once, hosts that die, and the policies.
+for release in "" ipc3; do
+    yoke cc --core DSP ${release:+--api "$release"} --api bios "$here/server.c" -o dsp
+    yoke up
+    visitors=()
+    for _ in 1 2 3; do
+        "$hosts/visitor" 2 0 stay &
+        visitors+=($!)
+    done
+    for visitor in "${visitors[@]}"; do
+        wait "$visitor"
+    done
+    "$hosts/ipc3-host" ${release:+"$release"}
+    dies 0 0
+    dies 2 0
+    dies 1 1
+    while yoke status | grep -E '^ *([0-9]+ +)?DSP .*running' >/dev/null; do
+        sleep 0.02
+    done
+    yoke down
+done
+
+{
+    echo "cores:"
+    for core in {0..7}; do
+        echo "  - {name: CORE$core, target: $target, program: ./ring, bios: {proc_sync: all, heaps: [{id: 0, block: 64, blocks: 2}]}}"
+    done
+} >yoke.yaml
+yoke cc --core CORE0 --api bios "$here/ring.c" -o ring
+[[ $(yoke run) == "[CORE0] 8 hops" ]]
