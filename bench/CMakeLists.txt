@@ -7,6 +7,9 @@ endif()
 
 enable_language(CXX)
 yoke_glob(peer_sources *.c *.cpp)
-yoke_program(bench TARGET native OUTPUT yoke-bench SOURCES ${peer_sources}
+list(FILTER peer_sources EXCLUDE REGEX "/bench/bios/[^/]*$")
+yoke_program(bench-bios TARGET native OUTPUT yoke-bench-bios API bios SOURCES bios/task.c ../src/bench/payload.c)
+yoke_program(bench TARGET native OUTPUT yoke-bench SOURCES ${peer_sources} API syslink
+             OPTIONS "-DBENCH_BIOS_PROGRAM=\"${CMAKE_CURRENT_BINARY_DIR}/yoke-bench-bios\""
              LIBRARIES yoke-harness PkgConfig::PEERS iceoryx_binding_c::iceoryx_binding_c)
-add_dependencies(bench yoke-cli)
+add_dependencies(bench yoke-cli bench-bios)
