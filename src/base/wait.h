@@ -35,7 +35,8 @@ bool yoke_expired(yoke_time deadline);
 /* Asks to be rung by the next notify. Only the member that owns the signal may watch it. */
 void yoke_signal_watch(struct yoke_wire_signal *signal, uint32_t *channels);
 
-/* Lets notifiers skip their fence again. The owner calls it every few hundred items. */
+/* Lets notifiers skip their fence again. The owner calls it every few hundred items, under a lock that it
+ * also holds to watch the signal: a watch beside it could rely on `fenced` and miss its wake-up. */
 void yoke_signal_relax(struct yoke_wire_signal *signal);
 
 /* Notifies with a real fence. Signals that are only ever notified this way should start out `fenced`. */
