@@ -5,18 +5,9 @@
 #ifndef YOKE_CONTROL_H
 #define YOKE_CONTROL_H
 
-#include <yoke/types.h>
+#include <yoke/core.h>
 
 YOKE_BEGIN_DECLARATIONS
-
-typedef enum yoke_core_state {
-    YOKE_CORE_OFFLINE, /* nothing is loaded */
-    YOKE_CORE_LOADED,  /* in memory, before its first instruction */
-    YOKE_CORE_RUNNING,
-    YOKE_CORE_EXITED, /* its program ended with status 0 */
-    YOKE_CORE_FAILED, /* its program ended in any other way, unasked */
-    YOKE_CORE_HALTED, /* stopped by yoke_core_halt() */
-} yoke_core_state;
 
 /* Which steps a core's claimants leave to others. The supervisor records it for them, and acts only on power.
  */

@@ -9,6 +9,15 @@ YOKE_BEGIN_DECLARATIONS
 #define YOKE_CORES_MAX 64
 #define YOKE_CORE_NAME_MAX 31
 
+typedef enum yoke_core_state {
+    YOKE_CORE_OFFLINE, /* nothing is loaded */
+    YOKE_CORE_LOADED,  /* in memory, before its first instruction */
+    YOKE_CORE_RUNNING,
+    YOKE_CORE_EXITED, /* its program ended with status 0 */
+    YOKE_CORE_FAILED, /* its program ended in any other way, unasked */
+    YOKE_CORE_HALTED, /* stopped by yoke_core_halt() */
+} yoke_core_state;
+
 /* Makes this process or firmware image a member of its system. Calls are counted.
  *
  * A process that the supervisor did not start finds the system file in $YOKE_SYSTEM, else ./yoke.yaml, joins

@@ -45,7 +45,10 @@ int yoke_queue_put_static(yoke_queue queue, void *bytes, size_t size, yoke_prior
 
 /* Takes the next message from a queue of this member, waiting until the deadline. You then hold it. Fails
  * with YOKE_ERROR_TIMEOUT, _UNBLOCKED, _BAD_HANDLE, or with _CORRUPT when it has dropped what a stray write
- * damaged; *message is then NULL. Interrupt-safe. */
+ * damaged; *message is then NULL. Interrupt-safe.
+ *
+ * If the queue is empty, one get fails with YOKE_ERROR_PEER_GONE after a message that had it as its reply
+ * address was lost with its reader, or, if it has no name, after the last of its senders died. */
 int yoke_queue_get(yoke_queue queue, yoke_time deadline, void **message);
 
 /* Waits for one message as yoke_queue_get() does, then takes those that are there, up to `capacity`. Returns
@@ -59,6 +62,12 @@ int yoke_queue_count(yoke_queue queue);
 /* From now on, a get that finds this member's queue empty fails with YOKE_ERROR_UNBLOCKED instead of waiting,
  * and so do those that are waiting. Fails with YOKE_ERROR_BAD_HANDLE. Never waits; interrupt-safe. */
 int yoke_queue_unblock(yoke_queue queue);
+
+/* Ties this member's queue to a core, or ends that; it may be tied to several. A get that finds it empty
+ * fails with YOKE_ERROR_PEER_GONE while such a core has been up and is down, and at least once however quickly
+ * it restarts. Fail with YOKE_ERROR_BAD_HANDLE or _ARGUMENT. Ask the supervisor. */
+int yoke_queue_tie(yoke_queue queue, int core);
+int yoke_queue_untie(yoke_queue queue, int core);
 
 YOKE_END_DECLARATIONS
 

@@ -24,6 +24,7 @@
 #include <yoke/notice.h>
 #include <yoke/pool.h>
 #include <yoke/queue.h>
+#include <yoke/recovery.h>
 #include <yoke/region.h>
 #include <yoke/stream.h>
 #include <yoke/types.h>

@@ -51,6 +51,7 @@ static int learn_layout(const struct yoke_port_boot *boot)
         if (!local->base)
             return YOKE_ERROR_SYSTEM;
     }
+    yoke_poke(&yoke_local.self->attached, 1);
     return YOKE_OK;
 }
 

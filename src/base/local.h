@@ -62,6 +62,11 @@ YOKE_HOT struct yoke_wire_member *yoke_member(uint32_t member)
     return (struct yoke_wire_member *)yoke_area(yoke_local.layout.member_table) + member;
 }
 
+YOKE_HOT struct yoke_wire_core *yoke_core_at(uint32_t core)
+{
+    return (struct yoke_wire_core *)yoke_area(yoke_local.layout.core_table) + core;
+}
+
 YOKE_HOT struct yoke_wire_events *yoke_events_between(uint32_t sender, uint32_t listener)
 {
     struct yoke_wire_events *table = yoke_area(yoke_local.layout.event_table);

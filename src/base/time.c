@@ -20,7 +20,7 @@ yoke_time yoke_after_ms(uint32_t milliseconds)
 void yoke_sleep_alone(yoke_time deadline)
 {
     while (!yoke_expired(deadline))
-        yoke_port_sleep(yoke_port_ticket(), 0, deadline);
+        yoke_doze(yoke_port_ticket(), 0, deadline);
 }
 
 void yoke_sleep_until(yoke_time deadline) __attribute__((weak, alias("yoke_sleep_alone")));

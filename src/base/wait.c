@@ -135,11 +135,12 @@ int yoke_wait_alone(yoke_attempt *attempt, void *context, struct yoke_wire_signa
             result = attempt(context, &channels);
             if (result != YOKE_ERROR_TIMEOUT || yoke_port_failure() || yoke_expired(deadline))
                 break;
-            yoke_port_sleep(ticket, channels, deadline);
+            yoke_doze(ticket, channels, deadline);
             /* Being woken usually means success, and then there is no need to watch again. */
             if (YOKE_PORT_FAST_PATHS)
                 result = attempt(context, NULL);
         }
+        yoke_waits_clear();
     }
     return result == YOKE_ERROR_TIMEOUT && yoke_port_failure() ? yoke_port_failure() : result;
 }

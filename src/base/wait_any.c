@@ -26,6 +26,7 @@ static int find_ready(void *context, uint32_t *channels)
         }
         if (result != YOKE_ERROR_TIMEOUT)
             return result;
+        yoke_waiting_for(channels, source);
     }
     return YOKE_ERROR_TIMEOUT;
 }
@@ -45,10 +46,12 @@ int yoke_descriptor(void)
 
 int yoke_descriptor_next(const yoke_handle *sources, size_t count)
 {
+    yoke_waits_clear();
     int result = yoke_wait_any(sources, count, YOKE_NO_WAIT);
     if (result != YOKE_ERROR_TIMEOUT)
         return result;
     uint32_t channels = 0;
+    yoke_show_life();
     yoke_port_descriptor_open();
     result = find_ready(&(struct search){sources, count}, &channels);
     yoke_port_descriptor_narrow(result == YOKE_ERROR_TIMEOUT ? channels : 0);

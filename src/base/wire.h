@@ -137,8 +137,21 @@ YOKE_WIRE_SIZE(struct yoke_wire_header, 3456);
 struct yoke_wire_core {
     char name[YOKE_CORE_NAME_MAX + 1];
     uint32_t console; /* firmware only, else 0: YOKE_WIRE_CONSOLE_BYTES for its arguments, output and exit */
+    yoke_word changes; /* counts its going up and going down, so it is odd while the core is up */
+    yoke_word state;   /* a yoke_core_state */
+    yoke_word undelivered;
 };
-YOKE_WIRE_SIZE(struct yoke_wire_core, 36);
+YOKE_WIRE_SIZE(struct yoke_wire_core, 48);
+
+/* The supervisor posts this event to every member after it has counted a change. */
+#define YOKE_WIRE_EVENT_LIFE 0u
+
+/* What a member sleeps for, unless that has a handle. */
+enum yoke_wire_wait {
+    YOKE_WAIT_NAME = 1,      /* the one in its request */
+    YOKE_WAIT_EVENT = 0x1000 /* plus YOKE_EVENTS times the listening core, plus the event */
+};
+#define YOKE_WIRE_WAITS 16u
 
 enum yoke_operation {
     YOKE_ASK_CREATE, /* kind, name, data: parameters; gives a handle, opened. For a value: data is the value
@@ -186,11 +199,15 @@ struct yoke_wire_member {
     yoke_word generation; /* odd while a process or firmware image has this number */
     yoke_word firmware;
     yoke_word hidden; /* the regions that it does not see, a bit each */
+    yoke_word watchdog; /* its core's, in milliseconds, or 0 */
+    yoke_word deaths;   /* in a core's first member: odd from the death of a listener until the next join */
     struct yoke_wire_answer answer;
     /* Written by the member. */
     YOKE_LINE struct yoke_wire_request request;
     yoke_word strays;                            /* counts puts that raced with their queue's deletion */
-    YOKE_LINE yoke_word listens[YOKE_CORES_MAX]; /* by sending core, a bit per event */
+    yoke_word attached;
+    yoke_word waits[YOKE_WIRE_WAITS]; /* each 0, a handle or a yoke_wire_wait */
+    YOKE_LINE yoke_word listens[YOKE_CORES_MAX + 1]; /* by sending core, then the supervisor; a bit per event */
     struct {
         yoke_word notices[YOKE_NOTICES];
         yoke_word will;
@@ -198,8 +215,9 @@ struct yoke_wire_member {
     struct yoke_wire_signal general; /* answers, names, gates, blocks, room for an event */
     struct yoke_wire_signal events;
     YOKE_LINE struct yoke_wire_bell bell;
+    YOKE_LINE yoke_word alive; /* a hint: set by the member, cleared by the watchdog */
 };
-YOKE_WIRE_SIZE(struct yoke_wire_member, 2816);
+YOKE_WIRE_SIZE(struct yoke_wire_member, 3072);
 
 /* The events from one member to another. */
 struct yoke_wire_events {

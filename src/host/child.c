@@ -221,14 +221,20 @@ static bool thread_is_busy(int threads, const char *thread)
 
 bool child_is_busy(const struct child *child)
 {
+    return child_busy_thread(child) != 0;
+}
+
+pid_t child_busy_thread(const struct child *child)
+{
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/task", child->process);
     DIR *threads = opendir(path);
     if (!threads)
-        return false;
-    bool busy = false;
+        return 0;
+    pid_t busy = 0;
     for (struct dirent *entry = readdir(threads); entry && !busy; entry = readdir(threads))
-        busy = entry->d_name[0] != '.' && thread_is_busy(dirfd(threads), entry->d_name);
+        if (entry->d_name[0] != '.' && thread_is_busy(dirfd(threads), entry->d_name))
+            busy = (pid_t)strtol(entry->d_name, NULL, 10);
     closedir(threads);
     return busy;
 }

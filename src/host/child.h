@@ -39,6 +39,9 @@ bool child_shares_terminal(const struct child *child);
 /* Whether any of its threads is running or wants to. */
 bool child_is_busy(const struct child *child);
 
+/* The first such thread, or 0. */
+pid_t child_busy_thread(const struct child *child);
+
 /* Calls `found` for each mapping that a process has of a memory file. False if that cannot be told. */
 bool process_find_mappings(pid_t process, int memory,
                            void (*found)(void *context, uint64_t offset, uint64_t address), void *context);

@@ -11,6 +11,7 @@
 #include "host/child.h"
 #include "host/image.h"
 #include "host/layout.h"
+#include "host/place.h"
 
 /* One life of one core, from load to unload. */
 struct boot {
@@ -23,6 +24,7 @@ struct boot {
     const char *system_name;   /* what a process needs in $YOKE_SYSTEM to attach */
     const char *folder;        /* a process's working directory, or NULL for ours */
     bool foreground;           /* a process keeps our standard streams */
+    bool hears_crashes; /* we take YOKE_SIGNAL_CRASH */
     bool hold; /* false if start follows at once: the driver may then let it run from load on */
 
     /* Set by the driver in load. */
@@ -36,6 +38,7 @@ struct boot {
     /* Set from how the child ended; finish may know better. */
     int exit_status;
     struct problem cause; /* follows the core's name: "exited with status 3" */
+    struct place place; /* where it crashed or hung */
 };
 
 struct driver {
@@ -49,6 +52,9 @@ struct driver {
 
     /* Keeps the core from changing its memory, which can still be read. Only stop follows. */
     int (*freeze)(struct boot *boot, struct problem *problem);
+
+    /* Sets `place` to where the core is, if that can be told. Only stop follows. */
+    void (*locate)(struct boot *boot);
 
     /* Makes the child end. The core has stopped for good once it has. */
     void (*stop)(struct boot *boot);

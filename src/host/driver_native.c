@@ -14,6 +14,7 @@
 #include "host/directory/directory.h"
 #include "host/driver.h"
 #include "host/words.h"
+#include "port/linux/protocol.h"
 
 struct native {
     int terminal; /* the core's end; while we hold it too, ours never reports a hang-up */
@@ -46,7 +47,9 @@ static bool open_terminal(struct boot *boot, struct native *native)
 static char **make_environment(const struct boot *boot)
 {
     char **environment = words_copy(NULL, environ);
-    if (environment && words_set_variable(&environment, "YOKE_SYSTEM", boot->system_name) &&
+    char supervisor[16];
+    snprintf(supervisor, sizeof supervisor, "%d", boot->hears_crashes ? getpid() : -1);
+    if (environment && words_set_variable(&environment, YOKE_SUPERVISOR_VARIABLE, supervisor) && words_set_variable(&environment, "YOKE_SYSTEM", boot->system_name) &&
         words_set_variable(&environment, "YOKE_CORE", boot->system->cores[boot->core].name))
         return environment;
     words_free(environment);
@@ -117,6 +120,16 @@ static int freeze(struct boot *boot, struct problem *problem)
         usleep(500);
     }
     return problem_set(problem, YOKE_ERROR_TIMEOUT, "its process does not stop");
+}
+
+/* A thread that spins is the likelier culprit. */
+static void locate(struct boot *boot)
+{
+    pid_t process = boot->child.process, busy = child_busy_thread(&boot->child);
+    if (busy && busy != process)
+        place_in_process(process, busy, &boot->place);
+    if (!boot->place.line)
+        place_in_process(process, process, &boot->place);
 }
 
 static void stop(struct boot *boot)
@@ -252,6 +265,7 @@ const struct driver driver_native = {
     .load = load,
     .start = start,
     .freeze = freeze,
+    .locate = locate,
     .stop = stop,
     .read = read_memory,
     .write = write_memory,

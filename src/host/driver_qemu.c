@@ -205,6 +205,29 @@ static int write_memory(struct boot *boot, uint64_t address, const void *buffer,
     return done == (ssize_t)size ? 0 : cannot("write the system's memory", problem);
 }
 
+static bool read_word(void *boot, uint32_t address, uint32_t *word)
+{
+    struct problem ignored;
+    return read_memory(boot, address, word, sizeof *word, &ignored) == 0;
+}
+
+static void locate(struct boot *boot)
+{
+    struct emulation *emulation = boot->state;
+    bool is_arm = boot->image->target == TARGET_M33;
+    struct halted_core core = {.register_count = is_arm ? 16 : 32, .read = read_word, .context = boot};
+    size_t pc = is_arm ? 15 : 32;
+    uint32_t registers[33] = {0};
+    struct problem ignored;
+    /* An emulator that is itself stopped would keep us waiting. */
+    child_signal(&boot->child, SIGCONT);
+    if (freeze(boot, &ignored) < 0 || gdb_registers(&emulation->gdb, registers, pc + 1, &ignored) < 0)
+        return;
+    memcpy(core.registers, registers, sizeof core.registers);
+    core.pc = registers[pc];
+    place_in_image(boot->image, &core, &boot->place);
+}
+
 static bool poll_console(struct boot *boot)
 {
     struct emulation *emulation = boot->state;
@@ -236,6 +259,8 @@ static void finish(struct boot *boot)
     struct emulation *emulation = boot->state;
     if (console_look(&emulation->console)) {
         boot->exit_status = console_explain(&emulation->console, &boot->cause);
+        if (emulation->console.ending.pc)
+            place_in_image(boot->image, &(struct halted_core){.pc = emulation->console.ending.pc}, &boot->place);
         return;
     }
     /* The emulator ended before the program did, which is never a success. */
@@ -253,6 +278,7 @@ const struct driver driver_qemu = {
     .load = load,
     .start = start,
     .freeze = freeze,
+    .locate = locate,
     .stop = stop,
     .read = read_memory,
     .write = write_memory,

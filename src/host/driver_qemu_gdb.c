@@ -94,6 +94,25 @@ static int refused(uint32_t address, struct problem *problem)
     return problem_set(problem, YOKE_ERROR_FOREIGN, "the emulator refuses access to 0x%08x", address);
 }
 
+static void decode(const char *text, uint8_t *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = (uint8_t)strtoul((char[]){text[2 * i], text[2 * i + 1], '\0'}, NULL, 16);
+}
+
+int gdb_registers(struct gdb *gdb, uint32_t *registers, size_t count, struct problem *problem)
+{
+    char text[TEXT_BYTES] = "g";
+    size_t size = count * sizeof *registers;
+    int result = exchange(gdb, text, problem);
+    if (result < 0)
+        return result;
+    if (strlen(text) < 2 * size)
+        return problem_set(problem, YOKE_ERROR_STATE, "the emulator does not show the registers");
+    decode(text, (uint8_t *)registers, size);
+    return 0;
+}
+
 static int read_chunk(struct gdb *gdb, uint32_t address, uint8_t *bytes, size_t size, struct problem *problem)
 {
     char text[TEXT_BYTES];
@@ -103,8 +122,7 @@ static int read_chunk(struct gdb *gdb, uint32_t address, uint8_t *bytes, size_t 
         return result;
     if (strlen(text) != 2 * size)
         return refused(address, problem);
-    for (size_t i = 0; i < size; i++)
-        bytes[i] = (uint8_t)strtoul((char[]){text[2 * i], text[2 * i + 1], '\0'}, NULL, 16);
+    decode(text, bytes, size);
     return 0;
 }
 

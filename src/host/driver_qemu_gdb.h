@@ -16,6 +16,9 @@ int gdb_start(struct gdb *gdb, struct problem *problem);
 /* Halts the core until the next start. */
 int gdb_halt(struct gdb *gdb, struct problem *problem);
 
+/* The first `count` registers of a halted core, in GDB's order. */
+int gdb_registers(struct gdb *gdb, uint32_t *registers, size_t count, struct problem *problem);
+
 /* These halt a running core for the copy. The bytes must be RAM. */
 int gdb_read(struct gdb *gdb, uint32_t address, void *buffer, size_t size, struct problem *problem);
 int gdb_write(struct gdb *gdb, uint32_t address, const void *buffer, size_t size, struct problem *problem);

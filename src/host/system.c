@@ -158,6 +158,7 @@ static const struct key core_keys[KEYS_MAX] = {
     {"args", read_arguments, CORE(arguments), .most = 65536},
     {"cpu", value_number, CORE(cpu), .most = CPU_SETSIZE - 1},
     {"restart", read_restart, CORE(restart)},
+    {"watchdog", value_duration, CORE(watchdog), .least = 10, .most = 3600000},
     {"bios", system_bios_read, CORE(bios)},
 };
 

@@ -21,6 +21,7 @@ struct system_core {
     char **arguments;         /* ends with NULL; without the program's name */
     int cpu;                  /* or -1 */
     bool restart;             /* on failure */
+    uint32_t watchdog;        /* milliseconds, or 0 */
     struct system_bios *bios; /* or NULL */
     int program_line;         /* in the file, for messages */
     int file_line;            /* where its entry starts */

@@ -211,6 +211,21 @@ bool value_size(const struct value *value)
     return store_number(value, number > UINT32_MAX ? number : number << shift, " bytes");
 }
 
+bool value_duration(const struct value *value)
+{
+    const char *text = value_text(value);
+    if (!text)
+        return false;
+    uint64_t number;
+    const char *unit = parse_digits(text, &number);
+    if (unit)
+        unit += strspn(unit, " \t");
+    if (!unit || !is_one_of(unit, (const char *[]){"ms", "s", NULL}))
+        return VALUE_FAIL(value, "'%s' cannot be '%.64s'; write a whole number with ms or s, such as 500ms or 2s",
+                          value->key->name, text);
+    return store_number(value, strlen(unit) == 1 && number <= UINT32_MAX ? number * 1000 : number, " ms");
+}
+
 bool value_name(const struct value *value)
 {
     const char *text = value_text(value);

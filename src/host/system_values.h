@@ -45,6 +45,7 @@ const char *value_text(const struct value *value);
 bool value_boolean(const struct value *value); /* bool */
 bool value_number(const struct value *value);  /* uint32_t or int, from `least` to `most` */
 bool value_size(const struct value *value);    /* the same, with a unit */
+bool value_duration(const struct value *value); /* the same, in milliseconds */
 bool value_name(const struct value *value);    /* char[most + 1] */
 
 #define VALUE_FAIL(value, ...) document_fail((value)->document, node_line((value)->node), __VA_ARGS__)

@@ -135,11 +135,9 @@ static bool in_range(int core, unsigned id)
     return (uint32_t)core < yoke_local.layout.cores && id < YOKE_EVENTS;
 }
 
-int yoke_event_listen(yoke_listener *listener, int sender, unsigned id, yoke_event_callback *callback,
+__attribute__((always_inline)) static inline int start_listening(yoke_listener *listener, int sender, unsigned id, yoke_event_callback *callback,
                       void *context)
 {
-    if (!listener || !callback || !in_range(sender, id))
-        return YOKE_ERROR_ARGUMENT;
     yoke_local.modules[YOKE_MODULE_EVENTS] = &module;
     yoke_listener wanted = {
         .callback = callback, .context = context, .sender = (uint8_t)sender, .id = (uint8_t)id};
@@ -147,6 +145,27 @@ int yoke_event_listen(yoke_listener *listener, int sender, unsigned id, yoke_eve
     int result = add_listener(listener, &wanted);
     yoke_lock_leave(&events.listening, YOKE_LOCK_OBJECT, key);
     return result;
+}
+
+int yoke_event_listen(yoke_listener *listener, int sender, unsigned id, yoke_event_callback *callback,
+                      void *context)
+{
+    if (!listener || !callback || !in_range(sender, id))
+        return YOKE_ERROR_ARGUMENT;
+    return start_listening(listener, sender, id, callback, context);
+}
+
+int yoke_events_listen_to_supervisor(yoke_listener *listener, unsigned id, yoke_event_callback *callback,
+                                     void *context)
+{
+    uint32_t supervisor = yoke_local.layout.cores;
+    int result = start_listening(listener, (int)supervisor, id, callback, context);
+    if (result < 0)
+        return result;
+    /* No count is odd for long, so this makes the event pending. */
+    yoke_poke(&yoke_events_between(supervisor, yoke_local.member)->taken[id], 1);
+    yoke_signal_wake(&yoke_local.self->events, yoke_local.member);
+    return YOKE_OK;
 }
 
 enum change {
@@ -228,6 +247,7 @@ struct sending {
     uint32_t payload;
     bool lossless;
     bool heard; /* some member listens */
+    uint32_t deaths; /* the core's with bit 0 set, as of this wait's last sleep; 0 before the first */
 };
 
 /* Goes through the members that listen, and writes the payload or, if not `write`, checks that all have room.
@@ -255,14 +275,25 @@ static bool offer(struct sending *sending, bool write)
     return sending->heard;
 }
 
+/* Whether a listener of the core is dead, or has died since the wait first slept. */
+static bool listener_died(struct sending *sending)
+{
+    uint32_t expected = yoke_peek(&yoke_member(sending->core)->deaths) + 1;
+    bool died = expected % 2 == 0 || (sending->deaths && sending->deaths != expected);
+    sending->deaths = expected | 1;
+    return died && !sending->heard;
+}
+
 static int try_send(void *context, uint32_t *channels)
 {
     struct sending *sending = context;
-    (void)channels;
     yoke_port_key key = yoke_lock_enter(&events.sending, YOKE_LOCK_ROUTE);
     bool sent = !yoke_port_failure() && (!sending->lossless || offer(sending, false)) && offer(sending, true);
     yoke_lock_leave(&events.sending, YOKE_LOCK_ROUTE, key);
-    return sent ? YOKE_OK : YOKE_ERROR_TIMEOUT;
+    if (sent)
+        return YOKE_OK;
+    yoke_waiting_for(channels, YOKE_WAIT_EVENT + sending->core * YOKE_EVENTS + sending->id);
+    return channels && listener_died(sending) ? YOKE_ERROR_PEER_GONE : YOKE_ERROR_TIMEOUT;
 }
 
 static int try_send_while_heard(void *context, uint32_t *channels)
@@ -283,16 +314,16 @@ static int send_event(yoke_attempt *attempt, struct sending *sending, yoke_time 
 
 int yoke_event_send(int core, unsigned id, uint32_t payload, yoke_time deadline)
 {
-    return send_event(try_send, &(struct sending){(uint32_t)core, id, payload, true, false}, deadline);
+    return send_event(try_send, &(struct sending){(uint32_t)core, id, payload, true, false, 0}, deadline);
 }
 
 int yoke_event_offer(int core, unsigned id, uint32_t payload, yoke_time deadline)
 {
-    return send_event(try_send_while_heard, &(struct sending){(uint32_t)core, id, payload, true, false},
+    return send_event(try_send_while_heard, &(struct sending){(uint32_t)core, id, payload, true, false, 0},
                       deadline);
 }
 
 int yoke_event_post(int core, unsigned id, uint32_t payload)
 {
-    return send_event(try_send, &(struct sending){(uint32_t)core, id, payload, false, false}, YOKE_NO_WAIT);
+    return send_event(try_send, &(struct sending){(uint32_t)core, id, payload, false, false, 0}, YOKE_NO_WAIT);
 }

@@ -46,6 +46,7 @@ struct reader {
     uint32_t gets;     /* from lanes, since the signal was last relaxed */
     struct yoke_wire_lane *lane;
     struct run run;
+    uint32_t loss; /* the queue's, as far as it has been reported */
 };
 
 static struct reader readers[YOKE_PORT_QUEUES];
@@ -372,11 +373,14 @@ YOKE_COLD int take_thoroughly(const struct visit *visit, uint32_t *channels, siz
         end_run(reader);
         if (channels) {
             yoke_signal_watch(&reader->queue->signal, channels);
+            yoke_waits_add(visit->handle);
         } else if (YOKE_PORT_LANES && reader->gets >= GETS_PER_RELAX) {
             reader->gets = 0;
             yoke_signal_relax(&reader->queue->signal);
         }
-        if (result == YOKE_OK && (channels || yoke_peek(&reader->queue->attention)))
+        uint32_t loss = yoke_load(&reader->queue->loss); /* before the messages that the peer left */
+        bool peer_gone = loss > reader->loss;
+        if (result == YOKE_OK && (channels || peer_gone || yoke_peek(&reader->queue->attention)))
             result = collect(reader);
         while (result == YOKE_OK && taken < visit->capacity) {
             result = take(reader, visit->messages ? &visit->messages[taken] : NULL);
@@ -384,7 +388,13 @@ YOKE_COLD int take_thoroughly(const struct visit *visit, uint32_t *channels, siz
         }
         reader->unreported = taken && result == YOKE_ERROR_CORRUPT ? YOKE_ERROR_CORRUPT : YOKE_OK;
         publish_listed(reader);
-        begin_run(reader);
+        if (!peer_gone) {
+            begin_run(reader);
+        } else if (!taken && result == YOKE_ERROR_TIMEOUT) {
+            result = YOKE_ERROR_PEER_GONE;
+            if (visit->messages)
+                reader->loss = loss & ~YOKE_LOSS_LASTS;
+        }
     }
     yoke_lock_leave(lock, YOKE_LOCK_OBJECT, key);
     return taken ? (int)taken : result;
@@ -457,7 +467,7 @@ int yoke_queue_get(yoke_queue queue, yoke_time deadline, void **message)
 static int ready(yoke_handle handle, uint32_t *channels)
 {
     int result = take_thoroughly(&(struct visit){handle, false, NULL, 1}, channels, 0);
-    return result > 0 || result == YOKE_ERROR_UNBLOCKED ? YOKE_OK : result;
+    return result > 0 || result == YOKE_ERROR_UNBLOCKED || result == YOKE_ERROR_PEER_GONE ? YOKE_OK : result;
 }
 
 static const struct yoke_module module = {.table = readers, .size = sizeof readers, .ready = ready};
@@ -528,6 +538,22 @@ static int unblock(struct reader *reader)
 int yoke_queue_unblock(yoke_queue queue)
 {
     return with_reader(queue, unblock);
+}
+
+static int set_tie(yoke_queue queue, int core, bool tied)
+{
+    struct yoke_wire_tie tie = {(uint32_t)core, tied};
+    return yoke_ask(&(struct yoke_ask){.operation = YOKE_ASK_COMMAND, .kind = YOKE_KIND_QUEUE, .handle = queue, .data = &tie, .size = sizeof tie});
+}
+
+int yoke_queue_tie(yoke_queue queue, int core)
+{
+    return set_tie(queue, core, true);
+}
+
+int yoke_queue_untie(yoke_queue queue, int core)
+{
+    return set_tie(queue, core, false);
 }
 
 static int retire(struct reader *reader)

@@ -11,6 +11,16 @@
 
 #define YOKE_NO_LANE 0xFFFFFFFFu
 
+/* A queue's `loss` rises by a step when its reader is to be told that a peer has gone. */
+#define YOKE_LOSS_STEP 2u
+#define YOKE_LOSS_LASTS 1u /* it is to be told again and again */
+
+/* A queue's only command. */
+struct yoke_wire_tie {
+    uint32_t core;
+    uint32_t tied;
+};
+
 struct yoke_wire_queue {
     /* Written by the supervisor. */
     YOKE_LINE yoke_word handle; /* 0 while the index is unused */
@@ -18,6 +28,7 @@ struct yoke_wire_queue {
     yoke_word core;
     yoke_word regions; /* that the reader sees, a bit each */
     yoke_word lanes;   /* whether the reader looks at lanes */
+    yoke_word loss;
     struct yoke_wire_signal signal;
     YOKE_LINE yoke_word attention; /* a hint: a sender has a new lane or has added to its chain */
     /* Written by the reader. */

@@ -36,7 +36,7 @@ struct yoke_wire_message {
     yoke_word check;  /* the message's portable pointer, exclusive-or YOKE_MESSAGE_MAGIC */
     yoke_word origin; /* the handle of what it is freed to */
     yoke_word capacity;
-    yoke_word reserved;
+    yoke_word sharer; /* of a raw block: the core that shared it, plus YOKE_CORES_MAX times its `changes` */
 };
 YOKE_WIRE_SIZE(struct yoke_wire_message, YOKE_MESSAGE_HEADER);
 

@@ -174,7 +174,7 @@ YOKE_HOT void idle(void)
         if (YOKE_LIKELY(chosen()))
             return;
         if (result != YOKE_OK && result != YOKE_ERROR_TIMEOUT && look(NULL, NULL) != YOKE_OK)
-            yoke_port_sleep(yoke_port_ticket(), 0, first_deadline()); /* only time can change anything */
+            yoke_doze(yoke_port_ticket(), 0, first_deadline()); /* only time can change anything */
         run_timers();
     } while (!chosen());
 }

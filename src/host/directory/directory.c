@@ -27,7 +27,7 @@ static bool stopping;
 static int dispatch(struct request *request)
 {
     if (request->operation == YOKE_ASK_RELEASE) {
-        members_release(request->member);
+        members_release(request->member, false);
         return YOKE_OK;
     }
     if (request->size > sizeof request->data)
@@ -249,6 +249,49 @@ uint64_t directory_leave(int member)
     return halts;
 }
 
+void directory_note_detach(int member)
+{
+    pthread_mutex_lock(&mutex);
+    directory.members[member].detaches = true;
+    pthread_mutex_unlock(&mutex);
+}
+
+void directory_show_core(int core, bool up, yoke_core_state state)
+{
+    pthread_mutex_lock(&mutex);
+    members_show_core((uint32_t)core, up, state);
+    pthread_mutex_unlock(&mutex);
+}
+
+bool directory_is_attached(int core)
+{
+    pthread_mutex_lock(&mutex);
+    bool attached = false;
+    for (uint32_t member = 0; member < directory.members_used; member++)
+        attached |= member_is_of(member, (uint32_t)core) && yoke_peek(&yoke_member(member)->attached);
+    pthread_mutex_unlock(&mutex);
+    return attached;
+}
+
+struct pulse directory_take_pulse(int core)
+{
+    pthread_mutex_lock(&mutex);
+    struct pulse pulse = activity_take_pulse((uint32_t)core);
+    pthread_mutex_unlock(&mutex);
+    return pulse;
+}
+
+void directory_ask_for_pulse(int core)
+{
+    pthread_mutex_lock(&mutex);
+    for (uint32_t member = 0; member < directory.members_used; member++) {
+        if (member_is_of(member, (uint32_t)core) &&
+            (member_is_firmware(member) || __atomic_load_n(&yoke_member(member)->bell.polled, __ATOMIC_RELAXED)))
+            directory_ring(member);
+    }
+    pthread_mutex_unlock(&mutex);
+}
+
 void directory_ring(uint32_t member)
 {
     yoke_port_ring(member, UINT32_MAX);
@@ -262,6 +305,8 @@ json_t *directory_status(void)
     json_object_set_new(status, "regions", storage_describe());
     json_object_set_new(status, "queues", queues_describe());
     objects_describe(status);
+    json_object_set_new(status, "blocks", holdings_describe());
+    json_object_set_new(status, "waits", activity_describe_waits());
     json_object_set_new(status, "names", json_integer(names_count()));
     json_object_set_new(status, "undelivered", json_integer((json_int_t)directory.undelivered));
     pthread_mutex_unlock(&mutex);

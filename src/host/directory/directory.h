@@ -6,6 +6,8 @@
 
 #include <jansson.h>
 
+#include <yoke/core.h>
+
 #include "host/system.h"
 #include "port/linux/link.h"
 
@@ -33,6 +35,25 @@ int directory_join(int core, int process, struct problem *problem);
 /* Releases all that a member holds, and frees its number. It must have stopped for good, or have detached.
  * Returns the cores that its will asks to halt, a bit each. */
 uint64_t directory_leave(int member);
+
+/* Says that the member's leaving is its own wish, and no death. */
+void directory_note_detach(int member);
+
+/* Publishes a core's state, and if it has gone up or down tells the members. */
+void directory_show_core(int core, bool up, yoke_core_state state);
+
+/* Whether a member of the core has come through yoke_attach(), and not detached. */
+bool directory_is_attached(int core);
+
+struct pulse {
+    bool attached;
+    bool alive;       /* a member has slept in Yoke, or called yoke_alive(), since the last pulse was taken */
+    uint32_t traffic; /* changes when a member moves data */
+};
+struct pulse directory_take_pulse(int core);
+
+/* Wakes those of the core's members that show life only by going back to sleep. */
+void directory_ask_for_pulse(int core);
 
 /* Rings a member's doorbell on behalf of firmware; ignores a number that is out of range. */
 void directory_ring(uint32_t member);

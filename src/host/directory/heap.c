@@ -279,6 +279,13 @@ static void destroy(struct object *object)
         guard_close(&heap->view.guard);
 }
 
+static void count_blocks(struct object *object, json_t *rows)
+{
+    const struct heap *heap = object->data;
+    for (uint32_t at = message_from(heap, 0); at != NO_BLOCK; at = message_from(heap, at + 1))
+        holdings_count_message(rows, object, header_in(heap, at));
+}
+
 static void describe(struct object *object, json_t *row)
 {
     struct yoke_arena_stats stats = heap_stats(object);
@@ -296,5 +303,6 @@ const struct kind heap_kind = {
     .sweep = sweep,
     .busy = busy,
     .destroy = destroy,
+    .count_blocks = count_blocks,
     .describe = describe,
 };

@@ -19,6 +19,7 @@
 
 struct member {
     bool present;
+    bool detaches;
     uint32_t core; /* stays after it has left; NO_MEMBER for a number that was never used */
     int process;
     uint32_t generation;
@@ -31,6 +32,9 @@ extern struct directory {
     struct layout layout;
     struct member members[YOKE_WIRE_MEMBERS_MAX];
     uint32_t members_used;
+    struct {
+        uint32_t changes, deaths, undelivered;
+    } cores[YOKE_CORES_MAX]; /* the originals of the wire's */
     bool unfinished;      /* a job was put off: sweep and reclaim again soon */
     uint64_t undelivered; /* messages that were freed because their queue had gone */
 } directory;
@@ -49,7 +53,9 @@ struct request {
 /* members.c */
 void members_open(void);
 int members_join(int core, int process, struct problem *problem);
-void members_release(uint32_t member);
+void members_release(uint32_t member, bool died);
+void members_show_core(uint32_t core, bool up, yoke_core_state state);
+bool member_is_of(uint32_t member, uint32_t core); /* and present */
 uint64_t members_leave(uint32_t member);
 bool member_is_firmware(uint32_t member);
 bool member_sees(uint32_t member, uint32_t region);
@@ -97,6 +103,20 @@ void queues_delete_those_of(uint32_t member);
 void queues_settle_puts_of(uint32_t member);
 json_t *queues_describe(void);
 
+/* queue_peers.c */
+void queues_note_last_free(const struct yoke_wire_message *header, uint32_t departed);
+void queues_report_departure(uint32_t member, bool died);
+void queues_report_change(uint32_t core, bool up);
+
+/* activity.c */
+struct pulse activity_take_pulse(uint32_t core);
+json_t *activity_describe_waits(void);
+
+/* holdings.c */
+struct object;
+void holdings_count_message(json_t *rows, const struct object *object, const struct yoke_wire_message *header);
+json_t *holdings_describe(void);
+
 /* What a sweep does with each message. `departed` is the member that is being released, or NO_MEMBER. It
  * finishes a put that the member began, and returns true for a message that nobody will ever free: the caller
  * must then free it, or set directory.unfinished. Such a message is left held by the supervisor. */
@@ -140,6 +160,10 @@ struct kind {
     /* Whether an object that nobody has open must stay for now. */
     bool (*busy)(struct object *object);
     void (*destroy)(struct object *object);
+    /* A sum of counts that only this member advances when it uses the object, for the watchdog. */
+    uint32_t (*traffic)(struct object *object, uint32_t member);
+    /* Shows each of its messages to holdings_count_message(). */
+    void (*count_blocks)(struct object *object, json_t *rows);
     /* Adds to its row of the status. */
     void (*describe)(struct object *object, json_t *row);
 };

@@ -11,6 +11,11 @@ bool member_is_firmware(uint32_t member)
     return member < supervisor() && directory.system->cores[member].target != TARGET_NATIVE;
 }
 
+bool member_is_of(uint32_t member, uint32_t core)
+{
+    return directory.members[member].present && directory.members[member].core == core;
+}
+
 bool member_sees(uint32_t member, uint32_t region)
 {
     return directory.system->regions[region].cores >> directory.members[member].core & 1;
@@ -92,6 +97,13 @@ static void drop_events_from(uint32_t sender)
     }
 }
 
+static void show_listener_dead(uint32_t core, bool dead)
+{
+    uint32_t *deaths = &directory.cores[core].deaths;
+    *deaths += *deaths % 2 != dead;
+    yoke_store(&yoke_member(core)->deaths, *deaths);
+}
+
 int members_join(int core, int process, struct problem *problem)
 {
     uint32_t member = free_number((uint32_t)core);
@@ -107,6 +119,9 @@ int members_join(int core, int process, struct problem *problem)
     entry->present = true;
     entry->core = (uint32_t)core;
     entry->process = process;
+    entry->detaches = false;
+    show_listener_dead(entry->core, false);
+    yoke_poke(&wire->watchdog, directory.system->cores[core].watchdog);
     entry->strays = yoke_peek(&wire->strays);
     yoke_poke(&wire->request.sequence, entry->answered);
     yoke_poke(&wire->answer.sequence, entry->answered);
@@ -116,10 +131,13 @@ int members_join(int core, int process, struct problem *problem)
     return (int)member;
 }
 
-static void release_events(uint32_t member)
+static void release_events(uint32_t member, bool died)
 {
-    for (uint32_t core = 0; core < yoke_local.layout.cores; core++)
-        yoke_poke(&yoke_member(member)->listens[core], 0);
+    for (uint32_t sender = 0; sender <= supervisor(); sender++) {
+        if (died && sender != supervisor() && yoke_peek(&yoke_member(member)->listens[sender]))
+            show_listener_dead(directory.members[member].core, true);
+        yoke_store(&yoke_member(member)->listens[sender], 0);
+    }
     for (uint32_t listener = 0; listener < directory.members_used; listener++) {
         struct yoke_wire_events *pair = yoke_events_between(member, listener);
         for (uint32_t id = 0; id < YOKE_EVENTS; id++) {
@@ -139,9 +157,17 @@ static void withdraw_notices(uint32_t member)
     }
 }
 
-void members_release(uint32_t member)
+static void withdraw_activity(uint32_t member)
 {
-    release_events(member);
+    yoke_poke(&yoke_member(member)->attached, 0);
+    for (uint32_t slot = 0; slot < YOKE_WIRE_WAITS; slot++)
+        yoke_poke(&yoke_member(member)->waits[slot], 0);
+}
+
+void members_release(uint32_t member, bool died)
+{
+    release_events(member, died);
+    withdraw_activity(member);
     withdraw_notices(member);
     names_release(member);
     queues_delete_those_of(member);
@@ -152,6 +178,7 @@ void members_release(uint32_t member)
     objects_sweep(member);
     queues_settle_puts_of(member);
     objects_close_those_of(member);
+    queues_report_departure(member, died);
 
     /* It may have died between clearing a signal and ringing, so no signal can be relied on. */
     for (uint32_t other = 0; other < directory.members_used; other++) {
@@ -187,7 +214,7 @@ uint64_t members_leave(uint32_t member)
     uint32_t wills[YOKE_CORES_MAX] = {0};
     for (uint32_t core = 0; core < yoke_local.layout.cores; core++)
         wills[core] = yoke_peek(&yoke_member(member)->shown[core].will);
-    members_release(member);
+    members_release(member, !entry->detaches);
     uint64_t halts = 0;
     for (uint32_t core = 0; core < yoke_local.layout.cores; core++) {
         halts |= (uint64_t)(wills[core] == YOKE_WIRE_WILL_HALT) << core;
@@ -195,6 +222,18 @@ uint64_t members_leave(uint32_t member)
             post_for(member, core, wills[core] % YOKE_EVENTS, wills[core] >> 16);
     }
     return halts;
+}
+
+void members_show_core(uint32_t core, bool up, yoke_core_state state)
+{
+    uint32_t *changes = &directory.cores[core].changes;
+    yoke_poke(&yoke_core_at(core)->state, state);
+    if (*changes % 2 == up)
+        return;
+    yoke_store(&yoke_core_at(core)->changes, ++*changes);
+    queues_report_change(core, up);
+    for (uint32_t listener = 0; listener < yoke_local.layout.cores; listener++)
+        post_for(supervisor(), listener, YOKE_WIRE_EVENT_LIFE, core);
 }
 
 json_t *members_describe(void)

@@ -229,6 +229,16 @@ static void settle(const struct shelf *shelf, struct yoke_wire_share *share, uin
     yoke_store(&share->tail, tail + 1);
 }
 
+/* A server may have freed a request just before it would have answered. */
+static void look_at_last_free(const struct shelf *shelf, struct yoke_wire_share *share, uint32_t member)
+{
+    uint32_t tail = yoke_peek(&share->tail);
+    const struct yoke_wire_message *header =
+        header_at(shelf, yoke_peek(&share->slots[(tail - 1) & shelf->shape.share_mask]));
+    if (header && tail != yoke_peek(&share->head) && header->state == YOKE_MESSAGE_FREE)
+        queues_note_last_free(header, member);
+}
+
 /* The member's share stays as it is: others raid it, and the next holder of its number carries on with it. */
 static void take_over(struct object *object, uint32_t member)
 {
@@ -236,6 +246,7 @@ static void take_over(struct object *object, uint32_t member)
     if (yoke_peek(&share->moving))
         finish_move(object, share);
     settle(object->data, share, member);
+    look_at_last_free(object->data, share, member);
     yoke_store(&share->ticket, 0);
 }
 
@@ -287,6 +298,13 @@ static void destroy(struct object *object)
         object_drop(next);
 }
 
+static void count_blocks(struct object *object, json_t *rows)
+{
+    const struct shelf *shelf = object->data;
+    for (uint32_t block = 0; block < shelf->shape.count; block++)
+        holdings_count_message(rows, object, header_at(shelf, block_of(shelf, block)));
+}
+
 static void describe(struct object *object, json_t *row)
 {
     const struct shelf *shelf = object->data;
@@ -307,5 +325,6 @@ const struct kind pool_kind = {
     .sweep = sweep,
     .busy = busy,
     .destroy = destroy,
+    .count_blocks = count_blocks,
     .describe = describe,
 };

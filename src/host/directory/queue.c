@@ -4,14 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/directory/internal.h"
+#include "host/directory/queue.h"
 #include "ipc/lane.h"
-
-struct queue {
-    yoke_handle handle;
-    uint32_t reader;
-    char name[YOKE_NAME_MAX + 1];
-};
 
 static struct handles handles;
 static struct queue *queues;
@@ -31,10 +25,19 @@ void queues_close(void)
     handles_close(&handles);
 }
 
-static struct queue *find(yoke_handle handle)
+struct queue *queue_find(yoke_handle handle)
 {
     uint32_t index = yoke_handle_index(handle);
     return handle && index < indexes_used && queues[index].handle == handle ? &queues[index] : NULL;
+}
+
+struct queue *queue_next(struct queue *queue)
+{
+    for (uint32_t index = queue ? (uint32_t)(queue - queues) + 1 : 0; index < indexes_used; index++) {
+        if (queues[index].handle)
+            return &queues[index];
+    }
+    return NULL;
 }
 
 static struct yoke_wire_queue *wire_of(yoke_handle handle)
@@ -69,7 +72,7 @@ static int create(struct request *request)
     }
     uint32_t index = yoke_handle_index(handle);
     indexes_used = index < indexes_used ? indexes_used : index + 1;
-    queues[index] = (struct queue){.handle = handle, .reader = request->member};
+    queues[index] = (struct queue){.handle = handle, .reader = request->member, .core = directory.members[request->member].core};
     memcpy(queues[index].name, request->name, sizeof queues[index].name);
 
     struct yoke_wire_queue *wire = wire_of(handle);
@@ -80,6 +83,7 @@ static int create(struct request *request)
     yoke_poke(&wire->signal.fenced, member_is_firmware(request->member));
     yoke_poke(&wire->signal.wanted, 0);
     yoke_poke(&wire->listed, 0);
+    yoke_poke(&wire->loss, 0);
     for (uint32_t member = 0; member < yoke_local.layout.members; member++)
         yoke_poke(&wire->inlets[member].taken, 0);
     yoke_store(&wire->handle, handle);
@@ -135,7 +139,7 @@ static bool lost_a_lane(yoke_handle handle)
 
 static int delete_for(const struct request *request)
 {
-    struct queue *queue = find(request->handle);
+    struct queue *queue = queue_find(request->handle);
     if (!queue || queue->reader != request->member)
         return YOKE_ERROR_BAD_HANDLE;
     delete_queue(queue);
@@ -155,7 +159,12 @@ int queues_answer(struct request *request)
         if (!*request->name)
             return YOKE_ERROR_ARGUMENT;
         request->handle = names_find(YOKE_KIND_QUEUE, request->name);
-        return request->handle ? YOKE_OK : YOKE_ERROR_NOT_FOUND;
+        if (!request->handle)
+            return YOKE_ERROR_NOT_FOUND;
+        peers_note_open(queue_find(request->handle), request->member);
+        return YOKE_OK;
+    case YOKE_ASK_COMMAND:
+        return peers_tie(queue_find(request->handle), request);
     case YOKE_ASK_CLOSE:
         return delete_for(request);
     default:
@@ -196,6 +205,15 @@ static void finish_put(uint32_t sender, yoke_handle handle, uint32_t state, uint
     }
 }
 
+static void count_undelivered(yoke_handle destination)
+{
+    directory.undelivered++;
+    if (yoke_handle_index(destination) >= indexes_used)
+        return;
+    uint32_t core = queues[yoke_handle_index(destination)].core;
+    yoke_poke(&yoke_core_at(core)->undelivered, ++directory.cores[core].undelivered);
+}
+
 bool message_is_abandoned(struct yoke_wire_message *header, yoke_pointer pointer, uint32_t departed)
 {
     uint32_t state = header->state;
@@ -210,11 +228,14 @@ bool message_is_abandoned(struct yoke_wire_message *header, yoke_pointer pointer
         yoke_region_invalidate(pointer, header, sizeof *header);
         if (header->state != state)
             return false; /* it has moved on, and the words above may be of two different puts */
-        abandoned = !find(destination);
-        directory.undelivered += abandoned;
+        abandoned = !queue_find(destination);
+        if (abandoned)
+            count_undelivered(destination);
         if (!abandoned && member == departed)
             finish_put(departed, destination, state, sequence, pointer);
     }
+    if (abandoned && member != yoke_local.member)
+        peers_note_lost_request(header->reply, departed);
     if (abandoned)
         yoke_message_set_state(header, pointer, YOKE_MESSAGE_HELD + yoke_local.member);
     return abandoned;

@@ -26,7 +26,11 @@ static void forget_request(struct client *client)
 void clients_leave(struct client *client)
 {
     uint64_t halts = client->member >= 0 ? directory_leave(client->member) : 0;
+    bool was_member = client->member >= 0;
     client->member = -1;
+    if (was_member && client->core->status.state != YOKE_CORE_RUNNING &&
+        clients_count_members(client->supervisor, client->core, false) == 0)
+        core_announce(client->core, false);
     watch_close(client->supervisor, &client->process_watch);
     for (int id = 0; id < client->supervisor->system->core_count; id++) {
         struct core *core = &client->supervisor->cores[id];
@@ -226,6 +230,7 @@ int clients_join(struct client *client, struct core *core, struct problem *probl
     pid_t leader = core->boot.child.process;
     client->member = member;
     client->core = core;
+    core_announce(core, true);
     client->part_of_boot = leader && (client->process == leader || getpgid(client->process) == leader);
     return member;
 }

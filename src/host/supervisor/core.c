@@ -61,6 +61,8 @@ bool core_open(struct supervisor *supervisor, int id)
 
 void core_close(struct core *core)
 {
+    json_decref(core->failure);
+    json_decref(core->last_lines);
     words_free(core->command);
     memory_drop_remains(core);
     image_close(core->kept);
@@ -112,6 +114,7 @@ static void reap(void *owner)
     core->boot.exit_status = child_reap(&core->boot.child, &core->boot.cause);
     if (core->driver->finish)
         core->driver->finish(&core->boot);
+    failure_explain(core);
     clients_kill_members_of_boot(core);
 }
 
@@ -178,9 +181,12 @@ static int boot_image(struct core *core, char **command, unsigned flags, struct 
                                .system_name = supervisor->system_name,
                                .folder = is_lead(core) ? NULL : supervisor->folder,
                                .foreground = is_lead(core),
+                               .hears_crashes = supervisor->options.owns_process,
                                .hold = flags & LOAD_HELD,
                                .output_descriptor = -1,
                                .poll_descriptor = -1};
+    core->crashed = core->watchdog.fired = false;
+    core->first_line = log_latest(supervisor->log, core->id);
     int result = core->driver->load(&core->boot, problem);
     if (result != 0 || foreign || watch_boot(core))
         return result;
@@ -238,6 +244,19 @@ int core_load(struct core *core, const char *program, char *const *arguments, un
     return core->status.claims ? core_keep_image(core, problem) : 0;
 }
 
+static void show(struct core *core, bool up, yoke_core_state state)
+{
+    if (up != core->up || state != core->shown_state)
+        directory_show_core(core->id, up, state);
+    core->up = up;
+    core->shown_state = state;
+}
+
+void core_announce(struct core *core, bool up)
+{
+    show(core, up, core->status.state);
+}
+
 int core_start(struct core *core, struct problem *problem)
 {
     if (core->image && core->image->foreign)
@@ -246,8 +265,10 @@ int core_start(struct core *core, struct problem *problem)
     int result = core->image ? 0
                              : core_load(core, last ? last[0] : NULL, last ? last + 1 : NULL,
                                          core->command_flags, problem);
-    if (result == 0)
+    if (result == 0) {
+        show(core, true, YOKE_CORE_RUNNING); /* before the program can ask for its boot number */
         result = core->driver->start(&core->boot, problem);
+    }
     if (result != 0) {
         if (core->image)
             core_stop(core);
@@ -259,6 +280,7 @@ int core_start(struct core *core, struct problem *problem)
     core->cause.text[0] = '\0';
     core->unrecovered = false;
     core->started_at = yoke_now();
+    watchdog_start(core);
     return 0;
 }
 
@@ -271,6 +293,7 @@ static void end_boot(struct core *core)
 {
     core->restart_at = YOKE_FOREVER;
     core->stop_asked = true;
+    core->quick_failures = 0;
     if (core->boot.child.process)
         core->driver->stop(&core->boot);
     else if (core->image && core->image->foreign)
@@ -347,6 +370,7 @@ static void handle_failure(struct core *core, bool was_running)
     const char *name = core->settings->name, *cause = core->cause.text;
     bool serving = supervisor->phase == PHASE_SERVING;
     core->unrecovered = true;
+    failure_record(core);
     if (core->settings->restart && was_running && !core->stop_asked && serving) {
         bool quickly = yoke_now() - core->started_at < QUICK_FAILURE_MILLISECONDS * UINT64_C(1000000);
         uint32_t delay = plan_restart(core, quickly);
@@ -359,6 +383,7 @@ static void handle_failure(struct core *core, bool was_running)
     } else if (!goes_without_saying(core)) {
         output_remark(core, "core %s %s", name, cause);
     }
+    failure_print_last_lines(core);
 }
 
 /* Its process and its members are gone: only now does the core's state change. */
@@ -377,6 +402,7 @@ static void conclude(struct core *core)
                          : status         ? YOKE_CORE_FAILED
                                           : YOKE_CORE_EXITED;
     problem_set(&core->cause, 0, "%s", stopped ? "was stopped" : core->boot.cause.text);
+    core_announce(core, false);
     if (status != 0 && !stopped)
         handle_failure(core, was_running);
     if (stopped && is_lead(core) && core->supervisor->phase == PHASE_SERVING)
@@ -396,6 +422,7 @@ yoke_time core_step(struct core *core)
     struct supervisor *supervisor = core->supervisor;
     if (has_lost_child(core) && clients_count_members(supervisor, core, true) == 0)
         conclude(core);
+    core_announce(core, core->up);
     /* Restarts wait too: each could add to the output that nobody reads. The printer tells when there is
      * room. */
     if (!output_has_room(supervisor))

@@ -23,6 +23,14 @@ struct watch {
     int descriptor;
 };
 
+struct watchdog {
+    yoke_time look_at;
+    uint32_t traffic; /* at the last look */
+    uint32_t silent_looks;
+    bool has_attached;
+    bool fired;
+};
+
 struct core {
     struct supervisor *supervisor;
     const struct system_core *settings;
@@ -48,6 +56,13 @@ struct core {
     bool claims_power; /* the last release stops it */
     size_t mapping_count;
     yoke_memory_range mappings[YOKE_MAPPINGS_MAX];
+
+    bool up; /* as the other cores have been told */
+    yoke_core_state shown_state;
+    struct watchdog watchdog;
+    bool crashed;        /* and is about to die of it */
+    uint64_t first_line; /* the log's lines after this one are of this boot */
+    json_t *failure, *last_lines;
 
     bool unrecovered; /* it failed, and has not been started since */
     unsigned quick_failures;
@@ -135,6 +150,18 @@ int core_bias(struct core *core, uint64_t *bias, struct problem *problem);
 void core_end_claims(struct core *core);
 bool core_is_ending(const struct core *core);
 yoke_time core_step(struct core *core);
+void core_announce(struct core *core, bool up); /* tells the other cores, if it is news */
+
+/* watchdog.c */
+void watchdog_start(struct core *core);
+yoke_time watchdog_step(struct core *core);
+
+/* failure.c */
+void failure_see_crash(struct supervisor *supervisor, pid_t process, pid_t thread);
+void failure_explain(struct core *core); /* completes the boot's cause */
+void failure_record(struct core *core);
+void failure_print_last_lines(const struct core *core);
+void failure_describe(const struct core *core, json_t *failures, json_t *last_lines);
 
 /* memory.c: see yoke/control.h. The list needs room for YOKE_MEMORY_RANGES_MAX. */
 size_t memory_list(const struct core *core, yoke_memory_range *ranges);

@@ -109,6 +109,18 @@ void log_remark(struct log *log, int core, const char *text, size_t size)
     keep(log, core, text, size, true);
 }
 
+void log_visit_last(const struct log *log, int core, uint64_t seen, int count,
+                    void (*visit)(void *context, const char *text, size_t size), void *context)
+{
+    for (const struct line *line = TAILQ_LAST(&log->cores[core].lines, lines);
+         line && line->number > seen && count > 0; line = TAILQ_PREV(line, lines, of_core)) {
+        if (!line->remark) {
+            visit(context, line->text, line->size - 1);
+            count--;
+        }
+    }
+}
+
 uint64_t log_latest(const struct log *log, int core)
 {
     return core < 0 ? log->latest : log->cores[core].latest;

@@ -27,6 +27,10 @@ void log_end_line(struct log *log, int core);
 /* Keeps a whole line of our own about the core. */
 void log_remark(struct log *log, int core, const char *text, size_t size);
 
+/* Shows up to `count` of the core's own lines after number `seen`, newest first and without the newline. */
+void log_visit_last(const struct log *log, int core, uint64_t seen, int count,
+                    void (*visit)(void *context, const char *text, size_t size), void *context);
+
 /* In these two, a negative `core` means all, whose lines are then written behind their names. */
 
 /* The number of the latest line, or 0. */

@@ -52,6 +52,8 @@ static int join(struct exchange *exchange)
 
 static int leave(struct exchange *exchange)
 {
+    if (exchange->client->member >= 0)
+        directory_note_detach(exchange->client->member);
     clients_leave(exchange->client);
     return 0;
 }

@@ -61,6 +61,8 @@ static void take_signal(void *owner)
         return;
     if (signal.ssi_signo == SIGCHLD)
         orphans_reap(&supervisor->orphans, is_core, supervisor);
+    else if ((int)signal.ssi_signo == YOKE_SIGNAL_CRASH)
+        failure_see_crash(supervisor, (pid_t)signal.ssi_pid, signal.ssi_int);
     else
         ending_interrupt(supervisor, (int)signal.ssi_signo,
                          signal.ssi_signo == SIGINT && signal.ssi_code == SI_KERNEL);
@@ -71,6 +73,7 @@ static bool own_process(struct supervisor *supervisor)
     sigset_t signals;
     sigemptyset(&signals);
     sigaddset(&signals, SIGCHLD);
+    sigaddset(&signals, YOKE_SIGNAL_CRASH);
     sigaddset(&signals, SIGINT);
     sigaddset(&signals, SIGTERM);
     struct sigaction hang_up;
@@ -219,8 +222,10 @@ int supervisor_start_cores(struct supervisor *supervisor, struct problem *proble
 static yoke_time step(struct supervisor *supervisor)
 {
     yoke_time next = YOKE_FOREVER;
-    for (int id = 0; id < supervisor->system->core_count; id++)
+    for (int id = 0; id < supervisor->system->core_count; id++) {
         next = earlier(next, core_step(&supervisor->cores[id]));
+        next = earlier(next, watchdog_step(&supervisor->cores[id]));
+    }
     next = earlier(next, clients_step(supervisor));
     return earlier(next, ending_step(supervisor));
 }

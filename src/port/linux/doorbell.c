@@ -62,7 +62,7 @@ uint32_t yoke_port_ticket(void)
     return __atomic_load_n(&own->rings, __ATOMIC_ACQUIRE);
 }
 
-void yoke_port_sleep(uint32_t ticket, uint32_t channels, yoke_time deadline)
+static void sleep_on_bell(uint32_t ticket, uint32_t channels, yoke_time deadline)
 {
     struct timespec until = {.tv_sec = (time_t)(deadline / SECOND), .tv_nsec = (long)(deadline % SECOND)};
     bool bounded = deadline / SECOND < INT32_MAX;
@@ -77,6 +77,13 @@ void yoke_port_sleep(uint32_t ticket, uint32_t channels, yoke_time deadline)
     __atomic_fetch_add(&own->sleepers, 1, __ATOMIC_SEQ_CST);
     syscall(SYS_futex, &own->rings, FUTEX_WAIT_BITSET, ticket, bounded ? &until : NULL, NULL, channels);
     __atomic_fetch_sub(&own->sleepers, 1, __ATOMIC_RELAXED);
+}
+
+void yoke_port_sleep(uint32_t ticket, uint32_t channels, yoke_time deadline)
+{
+    yoke_port_note_sleep(true);
+    sleep_on_bell(ticket, channels, deadline);
+    yoke_port_note_sleep(false);
 }
 
 /* Yielding is the fastest way to pass the processor among members, but beside a busy process each yield loses

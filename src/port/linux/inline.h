@@ -79,6 +79,9 @@ extern int yoke_port_failed __attribute__((visibility("hidden")));
 
 bool yoke_port_on_handler_thread(void);
 
+/* Set to tell the watchdog that the process lives. */
+extern bool yoke_port_progressed __attribute__((visibility("hidden")));
+
 /* Bracket attach and detach, which cannot use the locks below because they reset them. */
 void yoke_port_begin_setup(void);
 void yoke_port_end_setup(void);

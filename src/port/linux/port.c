@@ -12,12 +12,15 @@
 
 #include "port/linux/threads.h"
 
+#define PULSES_PER_WATCHDOG 8u
+
 int yoke_port_failed;
 void (*yoke_port_nudge_handler)(void);
 
 static struct member_process {
     struct yoke_link link;
     bool adopted;
+    struct yoke_wire_member *self;
     struct {
         void *address;
         size_t size;
@@ -34,6 +37,11 @@ static struct member_process {
 static pthread_mutex_t setup_mutex = PTHREAD_MUTEX_INITIALIZER;
 static void (*forget_in_child)(void);
 static _Thread_local bool on_handler_thread;
+
+__attribute__((constructor)) static void begin_program(void)
+{
+    yoke_port_catch_crashes();
+}
 
 void yoke_port_begin_setup(void)
 {
@@ -120,8 +128,13 @@ static void *watch_supervisor(void *unused)
 {
     struct pollfd ends[] = {{.fd = process.link.socket, .events = POLLRDHUP},
                             {.fd = process.stop_watching, .events = POLLIN}};
-    while (poll(ends, 2, -1) < 0 && errno == EINTR)
-        continue;
+    int interval = (int)(process.self->watchdog / PULSES_PER_WATCHDOG);
+    for (int ready; (ready = poll(ends, 2, interval ? interval : -1)) == 0 || (ready < 0 && errno == EINTR);) {
+        /* With tasks, callbacks run on the program's own thread. */
+        bool has_callbacks = __atomic_load_n(&process.handler, __ATOMIC_RELAXED) && !yoke_port_nudge_handler;
+        if (yoke_port_take_pulse(has_callbacks))
+            process.self->alive = 1;
+    }
     if (ends[0].revents)
         fail_waits(YOKE_ERROR_SUPERVISOR);
     return unused;
@@ -149,7 +162,9 @@ static int map_area(struct yoke_port_boot *boot)
     char *area = map(0, 0, layout.size);
     if (!area)
         return refused("map the system's memory");
-    yoke_port_set_doorbells(&process.link, (struct yoke_wire_member *)(area + layout.member_table));
+    struct yoke_wire_member *members = (struct yoke_wire_member *)(area + layout.member_table);
+    process.self = &members[process.link.member];
+    yoke_port_set_doorbells(&process.link, members);
     *boot = (struct yoke_port_boot){.area = area, .member = process.link.member};
     return 0;
 }
@@ -223,6 +238,7 @@ static void become_child(void)
 {
     setup_mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     on_handler_thread = false;
+    yoke_port_forget_sleepers();
     if (process.mapping_count) {
         forget_in_child();
         let_go(false);

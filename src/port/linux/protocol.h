@@ -122,4 +122,10 @@ int yoke_protocol_launch(const char *system, struct yoke_cause *cause);
 /* A new connection to the supervisor that this process is attached to, or a yoke_error. */
 int yoke_link_connect(struct yoke_cause *cause);
 
+/* A core that crashes queues the first signal to its parent, whose process id is in the variable, with the
+ * id of the thread. That thread then waits for the second. */
+#define YOKE_SUPERVISOR_VARIABLE "YOKE_SUPERVISOR"
+#define YOKE_SIGNAL_CRASH SIGRTMIN
+#define YOKE_SIGNAL_CRASH_SEEN SIGURG
+
 #endif

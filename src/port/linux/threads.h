@@ -26,4 +26,12 @@ extern void (*yoke_port_nudge_handler)(void);
 /* The context of the stack that the program started on. */
 struct yoke_port_context *yoke_port_first_context(void);
 
+/* crash.c */
+void yoke_port_catch_crashes(void);
+
+/* pulse.c */
+void yoke_port_note_sleep(bool asleep);
+void yoke_port_forget_sleepers(void);
+bool yoke_port_take_pulse(bool has_callbacks); /* whether the process has lived since the last call */
+
 #endif

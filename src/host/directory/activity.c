@@ -1,0 +1,97 @@
+/* What members are doing, as far as shared memory shows: for the watchdog, and for the status. */
+#include <stdio.h>
+
+#include "host/directory/queue.h"
+#include "ipc/lane.h"
+
+static uint32_t queue_traffic(const struct queue *queue, uint32_t member)
+{
+    const struct yoke_wire_queue *wire = yoke_queue_at(yoke_handle_index(queue->handle));
+    bool reads = queue->reader == member;
+    uint32_t traffic = reads ? yoke_peek(&wire->listed) : 0;
+    for (uint32_t sender = 0; sender < directory.members_used; sender++) {
+        const struct yoke_wire_outlet *outlet = yoke_outlet(sender, queue->handle);
+        if ((!reads && sender != member) || yoke_load(&outlet->queue) != queue->handle)
+            continue;
+        struct yoke_wire_lane *lane = yoke_lane(yoke_peek(&outlet->lane));
+        if (reads)
+            traffic += yoke_peek(&wire->inlets[sender].taken) + (lane ? yoke_peek(&lane->head) : 0);
+        if (sender == member)
+            traffic += yoke_peek(&outlet->count) + (lane ? yoke_lane_tail(lane) : 0);
+    }
+    return traffic;
+}
+
+/* Adds up the counts that a member advances anyway when it moves data. */
+static uint32_t traffic_of(uint32_t member)
+{
+    uint32_t traffic = directory.members[member].answered;
+    for (struct queue *queue = queue_next(NULL); queue; queue = queue_next(queue))
+        traffic += queue_traffic(queue, member);
+    for (uint32_t other = 0; other < directory.members_used; other++) {
+        for (uint32_t id = 0; id < YOKE_EVENTS; id++)
+            traffic += yoke_peek(&yoke_events_between(member, other)->sent[id].count) +
+                       yoke_peek(&yoke_events_between(other, member)->taken[id]);
+    }
+    for (struct object *object = object_next(NULL); object; object = object_next(object)) {
+        if (object->kind->traffic && object->opens[member])
+            traffic += object->kind->traffic(object, member);
+    }
+    return traffic;
+}
+
+struct pulse activity_take_pulse(uint32_t core)
+{
+    struct pulse pulse = {0};
+    for (uint32_t member = 0; member < directory.members_used; member++) {
+        struct yoke_wire_member *wire = yoke_member(member);
+        if (!member_is_of(member, core))
+            continue;
+        if (yoke_peek(&wire->alive)) {
+            pulse.alive = true;
+            yoke_poke(&wire->alive, 0);
+        }
+        pulse.attached |= yoke_peek(&wire->attached) != 0;
+        pulse.traffic += traffic_of(member);
+    }
+    return pulse;
+}
+
+static json_t *wait_row(uint32_t member, const char *what, const char *name)
+{
+    return json_pack("{si ss ss so}", "member", (int)member, "core", member_core_name(member), "for", what,
+                     "name", json_text(name));
+}
+
+/* NULL if the word names nothing that exists. */
+static json_t *describe_wait(uint32_t member, uint32_t what)
+{
+    const struct queue *queue = queue_find(what);
+    const struct object *object = object_find(what);
+    char name[YOKE_NAME_MAX + 1] = "";
+    if (queue || object)
+        return queue ? wait_row(member, "queues", queue->name) : wait_row(member, object->kind->title, object->name);
+    if (what == YOKE_WAIT_NAME) {
+        yoke_fetch(name, yoke_member(member)->request.name, YOKE_NAME_MAX);
+        return wait_row(member, "names", name);
+    }
+    uint32_t event = what - YOKE_WAIT_EVENT;
+    if (event / YOKE_EVENTS >= yoke_local.layout.cores)
+        return NULL;
+    snprintf(name, sizeof name, "%u of %s", event % YOKE_EVENTS,
+             directory.system->cores[event / YOKE_EVENTS].name);
+    return wait_row(member, "events", name);
+}
+
+json_t *activity_describe_waits(void)
+{
+    json_t *rows = json_array();
+    for (uint32_t member = 0; member < directory.members_used; member++) {
+        for (uint32_t slot = 0; directory.members[member].present && slot < YOKE_WIRE_WAITS; slot++) {
+            json_t *row = describe_wait(member, yoke_peek(&yoke_member(member)->waits[slot]));
+            if (row)
+                json_array_append_new(rows, row);
+        }
+    }
+    return rows;
+}

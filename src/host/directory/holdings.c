@@ -1,0 +1,46 @@
+/* Who has which blocks, for the status. */
+#include <stdio.h>
+
+#include "host/directory/internal.h"
+
+/* `rows` is an object, so that blocks which are alike share a row. */
+static void count(json_t *rows, const struct object *object, const char *use, uint32_t core, uint32_t boot)
+{
+    if (core >= yoke_local.layout.cores)
+        return;
+    char key[64];
+    snprintf(key, sizeof key, "%x %s %u %u", object->handle, use, core, boot);
+    if (!json_object_get(rows, key))
+        json_object_set_new(rows, key,
+                            json_pack("{so ss ss sI sb si}", "from", json_text(object->name), "use", use,
+                                      "core", directory.system->cores[core].name, "boot", (json_int_t)boot,
+                                      "ended", directory.cores[core].changes != 2 * boot - 1, "blocks", 0));
+    json_t *blocks = json_object_get(json_object_get(rows, key), "blocks");
+    json_integer_set(blocks, json_integer_value(blocks) + 1);
+}
+
+void holdings_count_message(json_t *rows, const struct object *object, const struct yoke_wire_message *header)
+{
+    uint32_t state = header->state;
+    uint32_t member = state - YOKE_MESSAGE_HELD;
+    if (state == YOKE_MESSAGE_SHARED) {
+        uint32_t sharer = header->sharer;
+        count(rows, object, "raw", sharer % YOKE_CORES_MAX, (sharer / YOKE_CORES_MAX + 1) / 2);
+    } else if (member < directory.members_used && directory.members[member].present) {
+        uint32_t core = directory.members[member].core;
+        count(rows, object, "held", core, (directory.cores[core].changes + 1) / 2);
+    }
+}
+
+json_t *holdings_describe(void)
+{
+    json_t *by_key = json_object(), *rows = json_array(), *row;
+    for (struct object *object = object_next(NULL); object; object = object_next(object)) {
+        if (object->kind->count_blocks)
+            object->kind->count_blocks(object, by_key);
+    }
+    const char *key;
+    json_object_foreach(by_key, key, row) json_array_append(rows, row);
+    json_decref(by_key);
+    return rows;
+}
