@@ -46,7 +46,8 @@ int yoke_event_refuse(yoke_listener *listener, bool refuse);
 
 /* Lossless: waits until `core` listens and has taken this member's previous payload, then sends. At the
  * deadline it fails with YOKE_ERROR_NO_LISTENER or _TIMEOUT, having sent nothing. Also fails with _ARGUMENT,
- * and with _PEER_GONE instead of sleeping if the listener has died and its core has not come back. What you wrote to a region beforehand is visible to the callback. Interrupt-safe. */
+ * and with _PEER_GONE instead of sleeping if the listener has died and its core has not come back. What you
+ * wrote to a region beforehand is visible to the callback. Interrupt-safe. */
 int yoke_event_send(int core, unsigned id, uint32_t payload, yoke_time deadline);
 
 /* The same, but fails with YOKE_ERROR_NO_LISTENER as soon as there is none, instead of waiting for one. */

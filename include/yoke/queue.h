@@ -64,8 +64,8 @@ int yoke_queue_count(yoke_queue queue);
 int yoke_queue_unblock(yoke_queue queue);
 
 /* Ties this member's queue to a core, or ends that; it may be tied to several. A get that finds it empty
- * fails with YOKE_ERROR_PEER_GONE while such a core has been up and is down, and at least once however quickly
- * it restarts. Fail with YOKE_ERROR_BAD_HANDLE or _ARGUMENT. Ask the supervisor. */
+ * fails with YOKE_ERROR_PEER_GONE while such a core has been up and is down, and at least once however
+ * quickly it restarts. Fail with YOKE_ERROR_BAD_HANDLE or _ARGUMENT. Ask the supervisor. */
 int yoke_queue_tie(yoke_queue queue, int core);
 int yoke_queue_untie(yoke_queue queue, int core);
 

@@ -77,7 +77,6 @@ int yoke_ask_until_found(struct yoke_ask *ask, yoke_time deadline)
         int result = yoke_ask(ask);
         if (result != YOKE_ERROR_NOT_FOUND || yoke_expired(deadline))
             return result;
-        yoke_waits_add(YOKE_WAIT_NAME);
         yoke_wait_for_change(names_added, seen, deadline); /* however it ends, the next request tells */
     }
 }

@@ -30,7 +30,7 @@ struct place {
 static int at_the_front(void *context, uint32_t *channels)
 {
     const struct place *place = context;
-    (void)channels;
+    yoke_waiting_at(channels, yoke_bakery_ticket(place->bakery, 0));
     for (uint32_t member = yoke_members_used(); member--;) {
         uint32_t theirs = yoke_load(yoke_bakery_ticket(place->bakery, member));
         if (theirs != YOKE_BAKERY_OUTSIDE && theirs < place->ticket + (member < yoke_local.member))

@@ -133,7 +133,7 @@ YOKE_HOT void leave_line(struct yoke_gate_view *view, struct waiter *waiter)
 static int is_first(void *context, uint32_t *channels)
 {
     const struct waiter *waiter = context;
-    (void)channels;
+    yoke_waiting_at(channels, waiter->view->state);
     return __atomic_load_n(&waiter->view->line, __ATOMIC_ACQUIRE) == waiter ? YOKE_OK : YOKE_ERROR_TIMEOUT;
 }
 

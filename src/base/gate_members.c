@@ -91,7 +91,7 @@ YOKE_HOT int join(struct yoke_wire_gate *state, bool holds_bakery)
 
 static int join_from_bakery(void *state, uint32_t *channels)
 {
-    (void)channels;
+    yoke_waiting_at(channels, state);
     return join(state, true);
 }
 
@@ -119,7 +119,7 @@ static int turn_in(uint32_t word)
 
 static int has_turn(void *state, uint32_t *channels)
 {
-    (void)channels;
+    yoke_waiting_at(channels, state);
     return turn_in(yoke_load(&((struct yoke_wire_gate *)state)->word));
 }
 

@@ -127,6 +127,8 @@ int yoke_wait_alone(yoke_attempt *attempt, void *context, struct yoke_wire_signa
     if (deadline != YOKE_NO_WAIT) {
         if (yoke_may_spin())
             result = linger(attempt, context, deadline);
+        if (result != YOKE_ERROR_TIMEOUT)
+            return result;
         while (result == YOKE_ERROR_TIMEOUT) {
             uint32_t ticket = yoke_port_ticket();
             uint32_t channels = 0;
@@ -156,7 +158,7 @@ struct change {
 static int changed(void *context, uint32_t *channels)
 {
     const struct change *change = context;
-    (void)channels;
+    yoke_waiting_at(channels, change->word);
     return yoke_load(change->word) != change->seen ? YOKE_OK : YOKE_ERROR_TIMEOUT;
 }
 

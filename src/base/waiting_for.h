@@ -34,11 +34,18 @@ static inline void yoke_doze(uint32_t ticket, uint32_t channels, yoke_time deadl
 }
 #endif
 
-/* For a yoke_attempt: says that it waits for a handle or a yoke_wire_wait. */
+/* For a yoke_attempt: says that it waits for a handle or a YOKE_WAIT value. */
 YOKE_HOT void yoke_waiting_for(const uint32_t *channels, uint32_t what)
 {
     if (YOKE_UNLIKELY(channels))
         yoke_waits_add(what);
+}
+
+/* The same for one that knows only a part of the area, from which the supervisor tells the rest. */
+YOKE_HOT void yoke_waiting_at(const uint32_t *channels, const volatile void *place)
+{
+    yoke_waiting_for(channels, YOKE_WAIT_PLACE + (uint32_t)((uintptr_t)place - (uintptr_t)yoke_local.header) /
+                                                     YOKE_WIRE_LINE);
 }
 
 #endif

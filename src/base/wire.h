@@ -136,7 +136,7 @@ YOKE_WIRE_SIZE(struct yoke_wire_header, 3456);
 
 struct yoke_wire_core {
     char name[YOKE_CORE_NAME_MAX + 1];
-    uint32_t console; /* firmware only, else 0: YOKE_WIRE_CONSOLE_BYTES for its arguments, output and exit */
+    uint32_t console;  /* firmware only, else 0: YOKE_WIRE_CONSOLE_BYTES for its arguments, output and exit */
     yoke_word changes; /* counts its going up and going down, so it is odd while the core is up */
     yoke_word state;   /* a yoke_core_state */
     yoke_word undelivered;
@@ -147,10 +147,8 @@ YOKE_WIRE_SIZE(struct yoke_wire_core, 48);
 #define YOKE_WIRE_EVENT_LIFE 0u
 
 /* What a member sleeps for, unless that has a handle. */
-enum yoke_wire_wait {
-    YOKE_WAIT_NAME = 1,      /* the one in its request */
-    YOKE_WAIT_EVENT = 0x1000 /* plus YOKE_EVENTS times the listening core, plus the event */
-};
+#define YOKE_WAIT_EVENT 0x1000u     /* plus YOKE_EVENTS times the listening core, plus the event */
+#define YOKE_WAIT_PLACE 0xF0000000u /* plus the number of a line of the area */
 #define YOKE_WIRE_WAITS 16u
 
 enum yoke_operation {
@@ -198,16 +196,17 @@ struct yoke_wire_member {
     YOKE_LINE yoke_word core;
     yoke_word generation; /* odd while a process or firmware image has this number */
     yoke_word firmware;
-    yoke_word hidden; /* the regions that it does not see, a bit each */
+    yoke_word hidden;   /* the regions that it does not see, a bit each */
     yoke_word watchdog; /* its core's, in milliseconds, or 0 */
     yoke_word deaths;   /* in a core's first member: odd from the death of a listener until the next join */
     struct yoke_wire_answer answer;
     /* Written by the member. */
     YOKE_LINE struct yoke_wire_request request;
-    yoke_word strays;                            /* counts puts that raced with their queue's deletion */
+    yoke_word strays; /* counts puts that raced with their queue's deletion */
     yoke_word attached;
-    yoke_word waits[YOKE_WIRE_WAITS]; /* each 0, a handle or a yoke_wire_wait */
-    YOKE_LINE yoke_word listens[YOKE_CORES_MAX + 1]; /* by sending core, then the supervisor; a bit per event */
+    yoke_word waits[YOKE_WIRE_WAITS]; /* each 0, a handle or a YOKE_WAIT value */
+    YOKE_LINE yoke_word
+        listens[YOKE_CORES_MAX + 1]; /* by sending core, then the supervisor; a bit per event */
     struct {
         yoke_word notices[YOKE_NOTICES];
         yoke_word will;

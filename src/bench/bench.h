@@ -32,6 +32,7 @@ struct bench_target {
     enum {
         BENCH_AT_MOST = 1, /* contender / other <= bound */
         BENCH_FASTER,      /* other / contender >= bound */
+        BENCH_BEHIND,      /* contender - other <= bound */
         BENCH_ABSOLUTE,    /* contender <= bound */
     } kind;
     const char *contender;

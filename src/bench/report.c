@@ -180,6 +180,8 @@ static double measured(const struct bench_target *target, const struct bench_ser
     double figure = summarize(own, state).typical, other_figure = summarize(other, state).typical;
     if (target->kind == BENCH_ABSOLUTE)
         return figure;
+    if (target->kind == BENCH_BEHIND)
+        return figure - other_figure;
     return target->kind == BENCH_AT_MOST ? figure / other_figure : other_figure / figure;
 }
 
@@ -190,7 +192,7 @@ static void print_verdict(const struct bench_target *target, const struct bench_
     enum state state = scenario->by_state ? NEAR : UNPROBED;
     double value = measured(target, own, other, state);
     bool met = target->kind == BENCH_FASTER ? value >= target->bound : value <= target->bound;
-    const char *suffix = target->kind == BENCH_ABSOLUTE ? "" : "x";
+    const char *suffix = target->kind == BENCH_ABSOLUTE || target->kind == BENCH_BEHIND ? "" : "x";
     if (own->failed || other->failed)
         printf("not judged: a row failed");
     else if (isnan(value))
@@ -216,6 +218,9 @@ static void print_targets(const struct bench_series *series, size_t count)
         char text[128];
         if (target->kind == BENCH_ABSOLUTE)
             snprintf(text, sizeof text, "at most %g %s", target->bound, scenario->unit);
+        else if (target->kind == BENCH_BEHIND)
+            snprintf(text, sizeof text, "at most %g %s more than %s", target->bound, scenario->unit,
+                     target->other);
         else if (target->kind == BENCH_AT_MOST)
             snprintf(text, sizeof text, "at most %gx the time of %s", target->bound, target->other);
         else

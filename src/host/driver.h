@@ -24,7 +24,7 @@ struct boot {
     const char *system_name;   /* what a process needs in $YOKE_SYSTEM to attach */
     const char *folder;        /* a process's working directory, or NULL for ours */
     bool foreground;           /* a process keeps our standard streams */
-    bool hears_crashes; /* we take YOKE_SIGNAL_CRASH */
+    bool hears_crashes;        /* we take YOKE_SIGNAL_CRASH */
     bool hold; /* false if start follows at once: the driver may then let it run from load on */
 
     /* Set by the driver in load. */
@@ -38,7 +38,7 @@ struct boot {
     /* Set from how the child ended; finish may know better. */
     int exit_status;
     struct problem cause; /* follows the core's name: "exited with status 3" */
-    struct place place; /* where it crashed or hung */
+    struct place place;   /* where it crashed or hung */
 };
 
 struct driver {

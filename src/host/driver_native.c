@@ -49,7 +49,8 @@ static char **make_environment(const struct boot *boot)
     char **environment = words_copy(NULL, environ);
     char supervisor[16];
     snprintf(supervisor, sizeof supervisor, "%d", boot->hears_crashes ? getpid() : -1);
-    if (environment && words_set_variable(&environment, YOKE_SUPERVISOR_VARIABLE, supervisor) && words_set_variable(&environment, "YOKE_SYSTEM", boot->system_name) &&
+    if (environment && words_set_variable(&environment, YOKE_SUPERVISOR_VARIABLE, supervisor) &&
+        words_set_variable(&environment, "YOKE_SYSTEM", boot->system_name) &&
         words_set_variable(&environment, "YOKE_CORE", boot->system->cores[boot->core].name))
         return environment;
     words_free(environment);

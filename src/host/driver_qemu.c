@@ -260,7 +260,8 @@ static void finish(struct boot *boot)
     if (console_look(&emulation->console)) {
         boot->exit_status = console_explain(&emulation->console, &boot->cause);
         if (emulation->console.ending.pc)
-            place_in_image(boot->image, &(struct halted_core){.pc = emulation->console.ending.pc}, &boot->place);
+            place_in_image(boot->image, &(struct halted_core){.pc = emulation->console.ending.pc},
+                           &boot->place);
         return;
     }
     /* The emulator ended before the program did, which is never a success. */

@@ -221,7 +221,8 @@ bool value_duration(const struct value *value)
     if (unit)
         unit += strspn(unit, " \t");
     if (!unit || !is_one_of(unit, (const char *[]){"ms", "s", NULL}))
-        return VALUE_FAIL(value, "'%s' cannot be '%.64s'; write a whole number with ms or s, such as 500ms or 2s",
+        return VALUE_FAIL(value,
+                          "'%s' cannot be '%.64s'; write a whole number with ms or s, such as 500ms or 2s",
                           value->key->name, text);
     return store_number(value, strlen(unit) == 1 && number <= UINT32_MAX ? number * 1000 : number, " ms");
 }

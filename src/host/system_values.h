@@ -42,11 +42,11 @@ struct value value_item(const struct value *list, int index, void *field);
 const char *value_text(const struct value *value);
 
 /* Readers for `struct key`, by the type of their field. */
-bool value_boolean(const struct value *value); /* bool */
-bool value_number(const struct value *value);  /* uint32_t or int, from `least` to `most` */
-bool value_size(const struct value *value);    /* the same, with a unit */
+bool value_boolean(const struct value *value);  /* bool */
+bool value_number(const struct value *value);   /* uint32_t or int, from `least` to `most` */
+bool value_size(const struct value *value);     /* the same, with a unit */
 bool value_duration(const struct value *value); /* the same, in milliseconds */
-bool value_name(const struct value *value);    /* char[most + 1] */
+bool value_name(const struct value *value);     /* char[most + 1] */
 
 #define VALUE_FAIL(value, ...) document_fail((value)->document, node_line((value)->node), __VA_ARGS__)
 

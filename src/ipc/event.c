@@ -135,8 +135,9 @@ static bool in_range(int core, unsigned id)
     return (uint32_t)core < yoke_local.layout.cores && id < YOKE_EVENTS;
 }
 
-__attribute__((always_inline)) static inline int start_listening(yoke_listener *listener, int sender, unsigned id, yoke_event_callback *callback,
-                      void *context)
+__attribute__((always_inline)) static inline int start_listening(yoke_listener *listener, int sender,
+                                                                 unsigned id, yoke_event_callback *callback,
+                                                                 void *context)
 {
     yoke_local.modules[YOKE_MODULE_EVENTS] = &module;
     yoke_listener wanted = {
@@ -246,7 +247,7 @@ struct sending {
     uint32_t id;
     uint32_t payload;
     bool lossless;
-    bool heard; /* some member listens */
+    bool heard;      /* some member listens */
     uint32_t deaths; /* the core's with bit 0 set, as of this wait's last sleep; 0 before the first */
 };
 
@@ -325,5 +326,6 @@ int yoke_event_offer(int core, unsigned id, uint32_t payload, yoke_time deadline
 
 int yoke_event_post(int core, unsigned id, uint32_t payload)
 {
-    return send_event(try_send, &(struct sending){(uint32_t)core, id, payload, false, false, 0}, YOKE_NO_WAIT);
+    return send_event(try_send, &(struct sending){(uint32_t)core, id, payload, false, false, 0},
+                      YOKE_NO_WAIT);
 }

@@ -15,6 +15,7 @@ bool yoke_events_are_heard(void);
 bool yoke_events_run_next(void);
 
 /* As yoke_event_listen(). The callback also runs once at the start, for what came just before. */
-int yoke_events_listen_to_supervisor(yoke_listener *listener, unsigned id, yoke_event_callback *callback, void *context);
+int yoke_events_listen_to_supervisor(yoke_listener *listener, unsigned id, yoke_event_callback *callback,
+                                     void *context);
 
 #endif

@@ -169,6 +169,7 @@ YOKE_HOT int get_now(const struct order *order, uint32_t *doorbell_channels)
 
 static int try_get(void *context, uint32_t *doorbell_channels)
 {
+    yoke_waiting_for(doorbell_channels, ((const struct order *)context)->reader);
     return get_now(context, doorbell_channels);
 }
 
@@ -176,6 +177,7 @@ static int try_get(void *context, uint32_t *doorbell_channels)
 static int try_get_one(void *context, uint32_t *doorbell_channels)
 {
     const struct order *order = context;
+    yoke_waiting_for(doorbell_channels, order->reader);
     return get_now(&(struct order){order->reader, &(uint32_t){*order->channels}, order->frames, 1},
                    doorbell_channels);
 }

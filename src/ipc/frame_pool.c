@@ -294,6 +294,7 @@ static int look_for_all(const struct allocation *allocation, uint32_t *channels)
 static int try_allocation(void *context, uint32_t *channels)
 {
     const struct allocation *allocation = context;
+    yoke_waiting_for(channels, allocation->pools[0]);
     int result = look_for_all(allocation, channels);
     for (size_t i = 0; result == YOKE_OK && i < allocation->count; i++) {
         result = take_one(allocation->pools[i], &allocation->frames[i]);

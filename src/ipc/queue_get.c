@@ -543,7 +543,11 @@ int yoke_queue_unblock(yoke_queue queue)
 static int set_tie(yoke_queue queue, int core, bool tied)
 {
     struct yoke_wire_tie tie = {(uint32_t)core, tied};
-    return yoke_ask(&(struct yoke_ask){.operation = YOKE_ASK_COMMAND, .kind = YOKE_KIND_QUEUE, .handle = queue, .data = &tie, .size = sizeof tie});
+    return yoke_ask(&(struct yoke_ask){.operation = YOKE_ASK_COMMAND,
+                                       .kind = YOKE_KIND_QUEUE,
+                                       .handle = queue,
+                                       .data = &tie,
+                                       .size = sizeof tie});
 }
 
 int yoke_queue_tie(yoke_queue queue, int core)

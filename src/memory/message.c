@@ -68,6 +68,7 @@ int yoke_message_set_reply(void *message, yoke_handle queue)
 int yoke_message_share(void *message)
 {
     uint32_t changes = yoke_local.header ? yoke_peek(&yoke_core_at(yoke_local.core)->changes) : 0;
-    set_field(message, offsetof(struct yoke_wire_message, sharer), yoke_local.core + YOKE_CORES_MAX * changes);
+    set_field(message, offsetof(struct yoke_wire_message, sharer),
+              yoke_local.core + YOKE_CORES_MAX * changes);
     return set_field(message, offsetof(struct yoke_wire_message, state), YOKE_MESSAGE_SHARED);
 }

@@ -271,6 +271,7 @@ void yoke_shelf_doubt_open(yoke_pool pool)
 static int try_allocation(void *context, uint32_t *channels)
 {
     struct allocation *allocation = context;
+    yoke_waiting_for(channels, allocation->handle);
     for (uint32_t sizes = 0; sizes < YOKE_POOL_SIZES_MAX; sizes++) {
         struct shelf *shelf = shelf_for(allocation->handle);
         yoke_port_key key = yoke_lock_enter(&shelf->lock, YOKE_LOCK_MEMORY);

@@ -10,7 +10,8 @@
 
 static const char system_file[] = "name: bench\n"
                                   "cores: [{name: HOST}, {name: C0}, {name: C1}, {name: C2}, {name: C3},\n"
-                                  "        {name: C4}, {name: C5}, {name: C6}, {name: C7}]\n"
+                                  "        {name: C4}, {name: C5}, {name: C6}, {name: C7},\n"
+                                  "        {name: PHOENIX, restart: on-failure}]\n"
                                   "regions: [{name: SR0, size: 64M}]\n";
 _Static_assert(BENCH_SIDES_MAX == 8, "the system file has a core for each side");
 

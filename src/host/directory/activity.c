@@ -63,15 +63,32 @@ static json_t *wait_row(uint32_t member, const char *what, const char *name)
                      "name", json_text(name));
 }
 
+static bool is_wait_within(uint32_t what, const volatile void *start, size_t size)
+{
+    size_t offset = (size_t)((const volatile char *)start - (const char *)yoke_area(0));
+    return what >= YOKE_WAIT_PLACE && (size_t)(what - YOKE_WAIT_PLACE) * YOKE_WIRE_LINE - offset < size;
+}
+
+static const struct object *awaited_object(uint32_t what)
+{
+    for (struct object *object = object_next(NULL); object; object = object_next(object)) {
+        if (object->handle == what ||
+            (object->state && is_wait_within(what, object->state, object->state_size)))
+            return object;
+    }
+    return NULL;
+}
+
 /* NULL if the word names nothing that exists. */
 static json_t *describe_wait(uint32_t member, uint32_t what)
 {
     const struct queue *queue = queue_find(what);
-    const struct object *object = object_find(what);
+    const struct object *object = awaited_object(what);
     char name[YOKE_NAME_MAX + 1] = "";
     if (queue || object)
-        return queue ? wait_row(member, "queues", queue->name) : wait_row(member, object->kind->title, object->name);
-    if (what == YOKE_WAIT_NAME) {
+        return queue ? wait_row(member, "queues", queue->name)
+                     : wait_row(member, object->kind->title, object->name);
+    if (is_wait_within(what, &yoke_local.header->names_added, YOKE_WIRE_LINE)) {
         yoke_fetch(name, yoke_member(member)->request.name, YOKE_NAME_MAX);
         return wait_row(member, "names", name);
     }

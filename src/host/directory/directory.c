@@ -286,7 +286,8 @@ void directory_ask_for_pulse(int core)
     pthread_mutex_lock(&mutex);
     for (uint32_t member = 0; member < directory.members_used; member++) {
         if (member_is_of(member, (uint32_t)core) &&
-            (member_is_firmware(member) || __atomic_load_n(&yoke_member(member)->bell.polled, __ATOMIC_RELAXED)))
+            (member_is_firmware(member) ||
+             __atomic_load_n(&yoke_member(member)->bell.polled, __ATOMIC_RELAXED)))
             directory_ring(member);
     }
     pthread_mutex_unlock(&mutex);

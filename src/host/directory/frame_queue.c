@@ -265,6 +265,22 @@ static void close_end(struct object *object, uint32_t member)
     object_drop(end->queue);
 }
 
+static uint32_t traffic_of_end(struct object *object, uint32_t member)
+{
+    const struct frame_end *end = object->data;
+    const struct frame_queue *queue = end->queue->data;
+    (void)member;
+    uint32_t traffic = 0;
+    for (uint32_t seat = 0; seat < queue->shape.readers; seat++) {
+        for (uint32_t channel = 0; channel < queue->shape.channels; channel++) {
+            const struct yoke_wire_frame_lane *lane = lane_of(queue, seat, channel);
+            if (end->seat == YOKE_WRITER_SEAT || end->seat == seat)
+                traffic += yoke_peek(end->seat == seat ? &lane->head : &lane->tail);
+        }
+    }
+    return traffic;
+}
+
 static void describe_end(struct object *object, json_t *row)
 {
     const struct frame_end *end = object->data;
@@ -278,5 +294,6 @@ const struct kind frame_end_kind = {
     .open = refuse_open,
     .close = close_end,
     .take_over = take_over_end,
+    .traffic = traffic_of_end,
     .describe = describe_end,
 };

@@ -35,8 +35,8 @@ extern struct directory {
     struct {
         uint32_t changes, deaths, undelivered;
     } cores[YOKE_CORES_MAX]; /* the originals of the wire's */
-    bool unfinished;      /* a job was put off: sweep and reclaim again soon */
-    uint64_t undelivered; /* messages that were freed because their queue had gone */
+    bool unfinished;         /* a job was put off: sweep and reclaim again soon */
+    uint64_t undelivered;    /* messages that were freed because their queue had gone */
 } directory;
 
 /* A private copy of a member's request, and its answer. */
@@ -114,7 +114,8 @@ json_t *activity_describe_waits(void);
 
 /* holdings.c */
 struct object;
-void holdings_count_message(json_t *rows, const struct object *object, const struct yoke_wire_message *header);
+void holdings_count_message(json_t *rows, const struct object *object,
+                            const struct yoke_wire_message *header);
 json_t *holdings_describe(void);
 
 /* What a sweep does with each message. `departed` is the member that is being released, or NO_MEMBER. It

@@ -72,7 +72,8 @@ static int create(struct request *request)
     }
     uint32_t index = yoke_handle_index(handle);
     indexes_used = index < indexes_used ? indexes_used : index + 1;
-    queues[index] = (struct queue){.handle = handle, .reader = request->member, .core = directory.members[request->member].core};
+    queues[index] = (struct queue){
+        .handle = handle, .reader = request->member, .core = directory.members[request->member].core};
     memcpy(queues[index].name, request->name, sizeof queues[index].name);
 
     struct yoke_wire_queue *wire = wire_of(handle);

@@ -50,12 +50,13 @@ void failure_record(struct core *core)
     const struct place *place = &core->boot.place;
     json_decref(core->failure);
     json_decref(core->last_lines);
-    core->failure =
-        json_pack("{ss sI so so so so?}", "core", core->settings->name, "boot", (json_int_t)core->status.boots,
-                  "cause", json_text(core->cause.text), "function", text_or_null(place->function), "file",
-                  text_or_null(place->file), "line", place->line ? json_integer(place->line) : NULL);
+    core->failure = json_pack("{ss sI so so so so?}", "core", core->settings->name, "boot",
+                              (json_int_t)core->status.boots, "cause", json_text(core->cause.text),
+                              "function", text_or_null(place->function), "file", text_or_null(place->file),
+                              "line", place->line ? json_integer(place->line) : NULL);
     core->last_lines = json_array();
-    log_visit_last(core->supervisor->log, core->id, core->first_line, LAST_LINES, keep_line, core->last_lines);
+    log_visit_last(core->supervisor->log, core->id, core->first_line, LAST_LINES, keep_line,
+                   core->last_lines);
 }
 
 /* The log has these lines already, and the lead core's are on the terminal. */

@@ -24,12 +24,13 @@ static json_t *describe_core(const struct core *core)
     bool has_ended = core->cause.text[0];
     pid_t process = core->boot.child.process;
     int members = clients_count_members(core->supervisor, core, false) + (core->firmware_member >= 0);
-    return json_pack(
-        "{si so ss ss so? si sI ss so? so? so?}", "id", core->id, "name", json_text(core->settings->name),
-        "target", target_name(core->settings->target), "state", states[core->status.state], "process",
-        process ? json_integer(process) : NULL, "members", members, "boots", (json_int_t)core->status.boots, "attach", describe_attach(core),
-        "exit_status", has_ended ? json_integer(core->status.exit_status) : NULL, "cause",
-        has_ended ? json_text(core->cause.text) : NULL, "program", program ? json_text(program) : NULL);
+    return json_pack("{si so ss ss so? si sI ss so? so? so?}", "id", core->id, "name",
+                     json_text(core->settings->name), "target", target_name(core->settings->target), "state",
+                     states[core->status.state], "process", process ? json_integer(process) : NULL, "members",
+                     members, "boots", (json_int_t)core->status.boots, "attach", describe_attach(core),
+                     "exit_status", has_ended ? json_integer(core->status.exit_status) : NULL, "cause",
+                     has_ended ? json_text(core->cause.text) : NULL, "program",
+                     program ? json_text(program) : NULL);
 }
 
 json_t *status_report(const struct supervisor *supervisor)
@@ -41,9 +42,9 @@ json_t *status_report(const struct supervisor *supervisor)
         json_array_append_new(cores, describe_core(&supervisor->cores[id]));
         failure_describe(&supervisor->cores[id], failures, last_lines);
     }
-    json_t *report =
-        json_pack("{so so? si so so so}", "name", json_text(system->name), "file",
-                  system->path ? json_text(system->path) : NULL, "supervisor", getpid(), "cores", cores, "failures", failures, "last_lines", last_lines);
+    json_t *report = json_pack("{so so? si so so so}", "name", json_text(system->name), "file",
+                               system->path ? json_text(system->path) : NULL, "supervisor", getpid(), "cores",
+                               cores, "failures", failures, "last_lines", last_lines);
     if (json_object_update_new(report, directory_status()) == 0)
         return report;
     json_decref(report);

@@ -29,7 +29,8 @@ static bool has_hung(struct core *core)
     watchdog->traffic = pulse.traffic;
     watchdog->has_attached |= pulse.attached;
     watchdog->silent_looks = lives ? 0 : watchdog->silent_looks + 1;
-    uint64_t grace = watchdog->has_attached ? 0 : START_MILLISECONDS * UINT64_C(1000000) / look_interval(core);
+    uint64_t grace =
+        watchdog->has_attached ? 0 : START_MILLISECONDS * UINT64_C(1000000) / look_interval(core);
     return watchdog->silent_looks > LOOKS_PER_PERIOD + grace;
 }
 

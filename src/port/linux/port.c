@@ -129,7 +129,8 @@ static void *watch_supervisor(void *unused)
     struct pollfd ends[] = {{.fd = process.link.socket, .events = POLLRDHUP},
                             {.fd = process.stop_watching, .events = POLLIN}};
     int interval = (int)(process.self->watchdog / PULSES_PER_WATCHDOG);
-    for (int ready; (ready = poll(ends, 2, interval ? interval : -1)) == 0 || (ready < 0 && errno == EINTR);) {
+    for (int ready;
+         (ready = poll(ends, 2, interval ? interval : -1)) == 0 || (ready < 0 && errno == EINTR);) {
         /* With tasks, callbacks run on the program's own thread. */
         bool has_callbacks = __atomic_load_n(&process.handler, __ATOMIC_RELAXED) && !yoke_port_nudge_handler;
         if (yoke_port_take_pulse(has_callbacks))
