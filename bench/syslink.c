@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <ti/syslink/SysLink.h>
@@ -40,8 +41,9 @@ static void start_task(const struct bench_side *side)
 {
     int ends[2];
     bench_system(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends), "create a socket pair");
-    task = bench_fork(SIGKILL);
+    task = (pid_t)bench_system(fork(), "fork");
     if (task == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
         dup2(ends[1], STDIN_FILENO);
         dup2(ends[1], STDOUT_FILENO);
         setenv("YOKE_CORE", "C1", 1);
