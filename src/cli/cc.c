@@ -36,6 +36,21 @@ struct request {
     bool stops_early; /* before the link */
 };
 
+static bool has_interface(const struct request *request, const char *name)
+{
+    for (size_t index = 0; index < request->interfaces.count; index++) {
+        if (strcmp(request->interfaces.items[index], name) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void add_bios(struct request *request)
+{
+    if (!has_interface(request, "bios"))
+        word_list_add(&request->interfaces, "bios");
+}
+
 static bool is_listed(const char *word, const char *list)
 {
     size_t length = strlen(word);
@@ -129,11 +144,7 @@ static bool configure(struct request *request, const struct system *system, cons
         return false;
     }
     request->configured = true;
-    for (size_t index = 0; index < request->interfaces.count; index++) {
-        if (strcmp(request->interfaces.items[index], "bios") == 0)
-            return true;
-    }
-    word_list_add(&request->interfaces, "bios");
+    add_bios(request);
     return true;
 }
 
@@ -247,6 +258,8 @@ int command_cc(int argc, char **argv)
         return CLI_FAILURE;
     if (only_generates)
         return request.configured ? 0 : cli_fail("core %s has no 'bios' key; add 'bios: {}'", request.core);
+    if (target != TARGET_NATIVE && has_interface(&request, "ipc3"))
+        add_bios(&request); /* firmware can only be the core side */
     /* Last, since the vendor interfaces' libraries call into it. */
     word_list_add(&request.interfaces, "yoke");
     for (size_t index = 0; index < request.interfaces.count; index++) {

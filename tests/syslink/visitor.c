@@ -4,11 +4,18 @@
 
 #include <signal.h>
 #include <ti/ipc/MessageQ.h>
+#include <ti/ipc/Notify.h>
 #include <ti/ipc/SharedRegion.h>
 #include <ti/syslink/IpcHost.h>
 #include <ti/syslink/SysLink.h>
+#include <yoke/core.h>
 
 #include "request.h"
+
+static Void ignore(UInt16 procId, UInt16 lineId, UInt32 eventId, UArg arg, UInt32 payload)
+{
+    (void)procId, (void)lineId, (void)eventId, (void)arg, (void)payload;
+}
 
 int main(int argc, char **argv)
 {
@@ -23,9 +30,16 @@ int main(int argc, char **argv)
     MessageQ_Handle replies = MessageQ_create(NULL, NULL);
     while (call_server(server, replies) != (UInt32)atoi(argv[2]))
         continue;
+    CHECK(Notify_registerEventSingle(1, 0, 7, ignore, 0) == 0);
     if (*argv[3] == 'd')
         raise(SIGKILL);
     CHECK(Ipc_control(1, Ipc_CONTROLCMD_STOPCALLBACK, NULL) == 0);
+
+    /* A member that outlasts SysLink must not keep what that set up. */
+    CHECK(yoke_attach() == 0);
+    SysLink_destroy();
+    SysLink_setup();
+    CHECK(Notify_registerEventSingle(1, 0, 7, ignore, 0) == 0);
     SysLink_destroy();
     return 0;
 }

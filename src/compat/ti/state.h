@@ -18,6 +18,7 @@ struct yoke_ti_message_heap {
     struct yoke_iheap *heap;
     yoke_pool pool; /* a shortcut, if the heap is no more than this */
     bool registered;
+    bool has_run_empty;
 };
 
 extern struct yoke_ti_state {

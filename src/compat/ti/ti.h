@@ -47,7 +47,8 @@ bool yoke_ti_ready(void);
 Int yoke_ti_setup(void);
 Int yoke_ti_destroy(void);
 
-/* A module's way to drop its private state, after the member has detached or in the child of a fork. Pass a
+/* A module's way to drop its private state, at the last destroy or in the child of a fork. Native calls fail
+ * there, unless the program has also called yoke_attach() itself. Pass a
  * static one whenever there is such state; repeats do nothing. */
 struct yoke_ti_reset {
     void (*run)(void);

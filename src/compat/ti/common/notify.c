@@ -44,8 +44,15 @@ static struct callback *first_from(struct callback *callback, UInt16 sender)
     return callback;
 }
 
+/* A program that also attached through the native API is still a member here. */
 static void forget_callbacks(void)
 {
+    for (unsigned id = 0; id < Notify_MAXEVENTS; id++) {
+        for (struct callback *callback = notify.callbacks[id]; callback; callback = callback->next)
+            yoke_event_unlisten(callback->listener);
+    }
+    for (UInt16 peer = 0; peer < yoke_ti.processors; peer++)
+        yoke_notice_post(peer, YOKE_TI_NOTICE_DISABLED_EVENTS, 0);
     for (unsigned id = 0; id < Notify_MAXEVENTS; id++) {
         for (struct callback *callback = notify.callbacks[id], *next; callback; callback = next) {
             next = callback->next;

@@ -40,6 +40,8 @@ static struct view look_at(UInt16 id)
 
 static void forget_peers(void)
 {
+    for (UInt16 peer = 0; peer < yoke_ti.processors; peer++)
+        yoke_notice_post(peer, YOKE_TI_NOTICE_IPC, 0);
     memset(yoke_ti_peers, 0, sizeof yoke_ti_peers);
 }
 

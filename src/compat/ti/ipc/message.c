@@ -92,6 +92,14 @@ YOKE_COLD void *alloc_from_any_heap(UInt16 id, UInt32 size)
     struct yoke_iheap *heap = yoke_ti.message_heaps[id].heap;
     if (!yoke_ti_ready() || !is_usable(id))
         return NULL;
+    if (yoke_ti.message_heaps[id].pool) {
+        /* The pool has just refused. The first time that it is empty, a look at it records its peak. */
+        yoke_pool_stats stats;
+        if (!yoke_ti.message_heaps[id].has_run_empty &&
+            yoke_pool_describe(yoke_ti.message_heaps[id].pool, 0, &stats) == YOKE_OK)
+            yoke_ti.message_heaps[id].has_run_empty = size <= stats.size;
+        return NULL;
+    }
     if (!heap && YOKE_TI_IPC3)
         return alloc_in_region_0(size);
     return heap && heap->functions->alloc_message ? heap->functions->alloc_message(heap, size)
@@ -130,9 +138,10 @@ YOKE_HOT bool is_set_up(void)
     return YOKE_LIKELY(yoke_ti.processors) || yoke_ti_ready();
 }
 
-YOKE_COLD Int free_block(MessageQ_Msg msg, int result)
+YOKE_COLD Int free_any(MessageQ_Msg msg)
 {
     struct yoke_iheap *heap = yoke_ti.message_heaps[msg->heapId].heap;
+    int result = yoke_message_free((char *)msg + shift_of(msg));
     if (result != YOKE_ERROR_FOREIGN)
         return message_status(result);
     if (heap ? heap->functions->alloc_message != NULL : YOKE_TI_IPC3)
@@ -148,8 +157,10 @@ YOKE_HOT Int free_message(MessageQ_Msg msg)
         return heap == STATIC_HEAP ? MessageQ_E_CANNOTFREESTATICMSG : MessageQ_E_INVALIDHEAPID;
     if (YOKE_UNLIKELY(!is_usable(heap) && !YOKE_TI_IPC3_LINUX))
         return MessageQ_E_UNREGISTEREDHEAPID;
-    int result = yoke_message_free((char *)msg + shift_of(msg));
-    return YOKE_LIKELY(result == YOKE_OK) ? MessageQ_S_SUCCESS : free_block(msg, result);
+    /* A branch, not a sum: an address that depended on the header would have to wait for its cache line. */
+    if (YOKE_LIKELY(!shift_of(msg) && yoke_message_free(msg) == YOKE_OK))
+        return MessageQ_S_SUCCESS;
+    return free_any(msg);
 }
 
 Int MessageQ_free(MessageQ_Msg msg)

@@ -20,11 +20,13 @@ static struct {
     yoke_queue queue;
 } reserved[REMEMBERED];
 
+static void destroy(MessageQ_Handle object);
+
 static void forget_queues(void)
 {
     for (MessageQ_Handle next; queues; queues = next) {
         next = queues->next;
-        free(queues);
+        destroy(queues);
     }
     memset(reserved, 0, sizeof reserved);
 }

@@ -30,6 +30,8 @@ static void free_table(NameServer_Handle table)
 {
     for (struct entry *entry = table->entries, *next; entry; entry = next) {
         next = entry->next;
+        if (entry->published)
+            yoke_ti_withdraw(table->space, entry->name);
         free(entry);
     }
     free(table);
@@ -116,10 +118,6 @@ Int NameServer_delete(NameServer_Handle *handle)
     if (status < 0)
         return status;
     NameServer_Handle table = *handle;
-    for (const struct entry *entry = table->entries; entry; entry = entry->next) {
-        if (entry->published)
-            yoke_ti_withdraw(table->space, entry->name);
-    }
     uintptr_t key = yoke_ti_lock();
     *place_of(table->space) = table->next;
     yoke_ti_unlock(key);
