@@ -26,7 +26,8 @@ int main(int argc, char **argv)
 {
     (void)argv;
     CHECK(Ipc_start() == Ipc_E_INVALIDSTATE && Ipc_transportConfig(&TransportRpmsg_Factory) == 0);
-    CHECK(Ipc_start() == 0 && Ipc_start() == Ipc_S_ALREADYSETUP && Ipc_stop() == 0);
+    CHECK(Ipc_start() == 0);
+    CHECK(Ipc_start() == Ipc_S_ALREADYSETUP && Ipc_stop() == 0);
     CHECK(Ipc_clusterConfig() == 0 && Ipc_isAttached(1) && MultiProc_self() == 0);
     MessageQ_QueueId server, own;
     while (MessageQ_open("server", &server) == MessageQ_E_NOTFOUND)
