@@ -298,9 +298,11 @@ YOKE_COLD Int accept_any(void *message, MessageQ_Msg *msg)
 
 YOKE_HOT Int accept(void *message, MessageQ_Msg *msg)
 {
+    if (YOKE_UNLIKELY(yoke_ti.has_cached_region))
+        return accept_any(message, msg);
     uint32_t mark = word_at(message, IPC3_EXTRA);
     bool is_plain = YOKE_TI_IPC3 ? mark == MARK_IPC3 : mark < MARK_CARRIER;
-    if (YOKE_UNLIKELY(yoke_ti.has_cached_region || !is_plain || MessageQ_getMsgPri(message)))
+    if (YOKE_UNLIKELY(!is_plain || MessageQ_getMsgPri(message)))
         return accept_any(message, msg);
     *msg = message;
     return MessageQ_S_SUCCESS;
