@@ -187,6 +187,12 @@ struct yoke_wire_bell {
     uint32_t polled;   /* channels that the member's descriptor waits for */
 };
 
+/* The notice through which the TI interfaces attach two cores, and its flags, which the status shows. */
+#define YOKE_WIRE_NOTICE_HANDSHAKE (YOKE_NOTICES - 2)
+#define YOKE_HANDSHAKE_AVAILABLE 1
+#define YOKE_HANDSHAKE_JOINED 2
+#define YOKE_HANDSHAKE_CONFIRMED 4
+
 /* A will is one of these. A post has the event in its low bits, and the payload in its upper half. */
 #define YOKE_WIRE_WILL_HALT 0xA700u
 #define YOKE_WIRE_WILL_POST 0x5B00u

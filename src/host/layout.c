@@ -41,7 +41,7 @@ static bool has_firmware(const struct system *system)
 
 static uint32_t default_state(const struct system *system, uint32_t members)
 {
-    /* The smallest blocks take 96 bytes of region and up to 8 of state; a region's heap takes about 1%. */
+    /* The smallest blocks take 96 bytes of region and up to 8 of state; a region's heap takes about 3%. */
     uint64_t size =
         has_firmware(system) ? 768 * KIB + 16 * KIB * members : 32 * KIB * KIB + KIB * KIB * members;
     for (int region = 0; region < system->region_count; region++)

@@ -33,6 +33,7 @@ static int attempt(void *context, uint32_t *channels)
 {
     struct yoke_end_call *call = context;
     call->channels = channels;
+    yoke_waiting_for(channels, call->handle);
     return yoke_end_visit(call, call->action);
 }
 

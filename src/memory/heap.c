@@ -27,6 +27,8 @@ void yoke_heap_view_from(yoke_heap heap, struct yoke_wire_heap *state,
     view->memory = shape->memory;
     view->alive = yoke_object_alive(heap);
     view->unsound = &state->unsound;
+    view->allocators =
+        state->control + yoke_arena_control_bytes(shape->size, shape->granule) / sizeof(yoke_word);
     view->guard = yoke_guard_from(&state->guard);
     yoke_arena_view(&view->arena, (void *)state->control, yoke_bytes_at(shape->memory, shape->size),
                     shape->size, shape->granule, yoke_local.layout.cached,
@@ -43,7 +45,7 @@ static int load_view(yoke_heap heap, struct yoke_heap_view *view)
     yoke_fetch(&shape, &state->shape, sizeof shape);
     if (yoke_wire_sum(&shape, sizeof shape) != size || shape.granule < YOKE_ARENA_GRANULE_MIN ||
         (shape.granule & (shape.granule - 1)) || shape.memory % shape.granule ||
-        yoke_arena_control_bytes(shape.size, shape.granule) > size - sizeof *state)
+        yoke_heap_control_bytes(shape.size, shape.granule) > size - sizeof *state)
         return YOKE_ERROR_CORRUPT;
     if (!yoke_bytes_at(shape.memory, shape.size))
         return YOKE_ERROR_UNREACHABLE;
@@ -103,6 +105,17 @@ static uint32_t at_most(size_t value, uint32_t most)
     return value < most ? (uint32_t)value : most;
 }
 
+/* For the status. A core mostly gets back its own blocks, and then the line stays shared. */
+YOKE_HOT void sign_block(const struct yoke_heap_view *view, uint32_t offset)
+{
+    uint32_t shift;
+    yoke_word *word = yoke_heap_allocator(view, offset, &shift);
+    uint32_t cores = yoke_peek(word);
+    uint32_t difference = (uint8_t)(cores >> shift ^ yoke_local.core);
+    if (difference)
+        yoke_poke(word, cores ^ difference << shift);
+}
+
 int yoke_heap_alloc(yoke_heap heap, size_t size, size_t alignment, void **block)
 {
     struct held_heap held;
@@ -114,8 +127,10 @@ int yoke_heap_alloc(yoke_heap heap, size_t size, size_t alignment, void **block)
     if (result < 0)
         return result;
     result = yoke_arena_alloc(&held.view->arena, at_most(size, UINT32_MAX), (uint32_t)alignment, &offset);
-    if (result == YOKE_OK)
+    if (result == YOKE_OK) {
+        sign_block(held.view, offset);
         *block = held.view->arena.memory + offset;
+    }
     return release(&held, result);
 }
 

@@ -14,9 +14,23 @@ struct yoke_heap_view {
     yoke_pointer memory;
     const yoke_word *alive;
     yoke_word *unsound;
+    yoke_word *allocators;
     struct yoke_arena arena;
     struct yoke_guard guard;
 };
+
+static inline uint32_t yoke_heap_control_bytes(uint32_t size, uint32_t granule)
+{
+    return yoke_arena_control_bytes(size, granule) + (size / granule + 3) / 4 * 4;
+}
+
+/* The word of `allocators` for the block at `offset`, and the place of its byte in there. */
+YOKE_HOT yoke_word *yoke_heap_allocator(const struct yoke_heap_view *view, uint32_t offset, uint32_t *shift)
+{
+    uint32_t granule = offset >> view->arena.shift;
+    *shift = granule % 4 * 8;
+    return &view->allocators[granule / 4];
+}
 
 /* `shape` is trusted. */
 void yoke_heap_view_from(yoke_heap heap, struct yoke_wire_heap *state,

@@ -27,7 +27,8 @@ struct yoke_wire_heap {
     struct yoke_wire_heap_shape shape;
     /* Written by the gate's holder. */
     YOKE_LINE yoke_word unsound; /* a call is under way, was cut short or found damage */
-    yoke_word control[];         /* the arena's */
+    yoke_word control[]; /* the arena's, then for each granule a byte: the core that last allocated a raw
+                            block there */
 };
 YOKE_WIRE_SIZE(struct yoke_wire_heap, 256);
 

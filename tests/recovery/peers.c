@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include "base/wire.h"
 #include "host.h"
 
 #define GONE(call) assert_int_equal(call, YOKE_ERROR_PEER_GONE)
@@ -160,6 +161,23 @@ static void the_status_shows_who_has_what(void **state)
     await_status("[.blocks[] | [.from, .use, .core, .ended]] == [[\"orders\", \"raw\", \"DSP\", true]]");
 }
 
+static void a_dead_cores_heap_block_stays_and_bears_its_name(void **state)
+{
+    (void)state;
+    have_done(ORDER_ALLOC, YOKE_NO_HANDLE);
+    OK(yoke_core_stop(DSP));
+    await_status("[.blocks[] | select(.from == \"SR0\") | [.use, .core, .blocks, .ended]] == [[\"raw\", "
+                 "\"DSP\", 1, true]]");
+}
+
+static void the_status_shows_a_stuck_handshake(void **state)
+{
+    (void)state;
+    OK(yoke_notice_post(DSP, YOKE_WIRE_NOTICE_HANDSHAKE, YOKE_HANDSHAKE_JOINED));
+    await_status(".handshakes == [{member: 0, core: \"HOST\", peer: \"DSP\", stage: \"waits for the peer to "
+                 "attach\"}]");
+}
+
 int test_peers(void)
 {
     const struct CMUnitTest tests[] = {
@@ -173,6 +191,8 @@ int test_peers(void)
         TEST(a_send_ends_when_its_listener_dies),
         TEST(no_change_is_missed),
         TEST(the_status_shows_who_has_what),
+        TEST(a_dead_cores_heap_block_stays_and_bears_its_name),
+        TEST(the_status_shows_a_stuck_handshake),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -147,6 +147,7 @@ static void follow(uint32_t *message)
 {
     yoke_life life;
     yoke_gate gate;
+    yoke_heap heap;
     enum order order = (enum order) * message;
     if (order == ORDER_CRASH)
         crash();
@@ -164,6 +165,9 @@ static void follow(uint32_t *message)
     } else if (order == ORDER_GATE) {
         check(yoke_gate_open("gate", YOKE_FOREVER, &gate));
         check(yoke_gate_enter(gate, YOKE_FOREVER));
+    } else if (order == ORDER_ALLOC) {
+        check(yoke_region_heap(0, &heap));
+        check(yoke_heap_alloc(heap, 100, 0, &(void *){NULL}));
     } else if (order == ORDER_WATCH) {
         check(yoke_cores_watch(count_change, NULL));
     }

@@ -34,7 +34,7 @@ static uint32_t traffic_of(uint32_t member)
                        yoke_peek(&yoke_events_between(other, member)->taken[id]);
     }
     for (struct object *object = object_next(NULL); object; object = object_next(object)) {
-        if (object->kind->traffic && object->opens[member])
+        if (object->kind->traffic)
             traffic += object->kind->traffic(object, member);
     }
     return traffic;
@@ -98,6 +98,25 @@ static json_t *describe_wait(uint32_t member, uint32_t what)
     snprintf(name, sizeof name, "%u of %s", event % YOKE_EVENTS,
              directory.system->cores[event / YOKE_EVENTS].name);
     return wait_row(member, "events", name);
+}
+
+json_t *activity_describe_handshakes(void)
+{
+    json_t *rows = json_array();
+    for (uint32_t member = 0; member < directory.members_used; member++) {
+        for (uint32_t peer = 0; directory.members[member].present && peer < yoke_local.layout.cores; peer++) {
+            uint32_t notice =
+                yoke_peek(&yoke_member(member)->shown[peer].notices[YOKE_WIRE_NOTICE_HANDSHAKE]);
+            const char *stage = !(notice & YOKE_HANDSHAKE_JOINED)   ? "not attaching"
+                                : notice & YOKE_HANDSHAKE_CONFIRMED ? "has seen the peer attach"
+                                                                    : "waits for the peer to attach";
+            if (notice)
+                json_array_append_new(rows, json_pack("{si ss ss ss}", "member", (int)member, "core",
+                                                      member_core_name(member), "peer",
+                                                      directory.system->cores[peer].name, "stage", stage));
+        }
+    }
+    return rows;
 }
 
 json_t *activity_describe_waits(void)

@@ -269,9 +269,8 @@ static uint32_t traffic_of_end(struct object *object, uint32_t member)
 {
     const struct frame_end *end = object->data;
     const struct frame_queue *queue = end->queue->data;
-    (void)member;
     uint32_t traffic = 0;
-    for (uint32_t seat = 0; seat < queue->shape.readers; seat++) {
+    for (uint32_t seat = 0; end->member == member && seat < queue->shape.readers; seat++) {
         for (uint32_t channel = 0; channel < queue->shape.channels; channel++) {
             const struct yoke_wire_frame_lane *lane = lane_of(queue, seat, channel);
             if (end->seat == YOKE_WRITER_SEAT || end->seat == seat)

@@ -147,7 +147,7 @@ static int build(struct object *object, yoke_pointer memory, uint32_t size, yoke
         return YOKE_ERROR_SYSTEM;
     heap->returned = NO_BLOCK;
     int result = object_take_state(object, (uint32_t)sizeof(struct yoke_wire_heap) +
-                                               yoke_arena_control_bytes(size, granule));
+                                               yoke_heap_control_bytes(size, granule));
     if (result < 0)
         return result;
     struct yoke_wire_heap *state = object->state;
@@ -284,6 +284,14 @@ static void count_blocks(struct object *object, json_t *rows)
     const struct heap *heap = object->data;
     for (uint32_t at = message_from(heap, 0); at != NO_BLOCK; at = message_from(heap, at + 1))
         holdings_count_message(rows, object, header_in(heap, at));
+    struct yoke_arena_block block;
+    for (uint32_t at = 0, shift; yoke_arena_block(&heap->view.arena, at, &block) == YOKE_OK && block.size;
+         at += block.size) {
+        if (!block.used || block.tagged)
+            continue;
+        uint32_t cores = yoke_peek(yoke_heap_allocator(&heap->view, at, &shift));
+        holdings_count_raw(rows, object, (uint8_t)(cores >> shift));
+    }
 }
 
 static void describe(struct object *object, json_t *row)

@@ -3,20 +3,28 @@
 
 #include "host/directory/internal.h"
 
-/* `rows` is an object, so that blocks which are alike share a row. */
+/* `rows` is an object, so that blocks which are alike share a row. A `boot` of 0 is not known. */
 static void count(json_t *rows, const struct object *object, const char *use, uint32_t core, uint32_t boot)
 {
     if (core >= yoke_local.layout.cores)
         return;
     char key[64];
     snprintf(key, sizeof key, "%x %s %u %u", object->handle, use, core, boot);
+    uint32_t changes = directory.cores[core].changes;
+    bool ended = boot ? changes != 2 * boot - 1 : changes % 2 == 0;
     if (!json_object_get(rows, key))
         json_object_set_new(rows, key,
-                            json_pack("{so ss ss sI sb si}", "from", json_text(object->name), "use", use,
-                                      "core", directory.system->cores[core].name, "boot", (json_int_t)boot,
-                                      "ended", directory.cores[core].changes != 2 * boot - 1, "blocks", 0));
+                            json_pack("{so ss ss so? so? si}", "from", json_text(object->name), "use", use,
+                                      "core", directory.system->cores[core].name, "boot",
+                                      boot ? json_integer(boot) : NULL, "ended",
+                                      boot || ended ? json_boolean(ended) : NULL, "blocks", 0));
     json_t *blocks = json_object_get(json_object_get(rows, key), "blocks");
     json_integer_set(blocks, json_integer_value(blocks) + 1);
+}
+
+void holdings_count_raw(json_t *rows, const struct object *object, uint32_t core)
+{
+    count(rows, object, "raw", core, 0);
 }
 
 void holdings_count_message(json_t *rows, const struct object *object, const struct yoke_wire_message *header)

@@ -111,11 +111,13 @@ void queues_report_change(uint32_t core, bool up);
 /* activity.c */
 struct pulse activity_take_pulse(uint32_t core);
 json_t *activity_describe_waits(void);
+json_t *activity_describe_handshakes(void);
 
 /* holdings.c */
 struct object;
 void holdings_count_message(json_t *rows, const struct object *object,
                             const struct yoke_wire_message *header);
+void holdings_count_raw(json_t *rows, const struct object *object, uint32_t core); /* of any boot */
 json_t *holdings_describe(void);
 
 /* What a sweep does with each message. `departed` is the member that is being released, or NO_MEMBER. It

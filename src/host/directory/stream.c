@@ -179,6 +179,18 @@ static void take_over(struct object *object, uint32_t member)
     }
 }
 
+static uint32_t traffic(struct object *object, uint32_t member)
+{
+    const struct stream *stream = object->data;
+    const struct yoke_wire_stream *wire = object->state;
+    uint32_t sum = 0;
+    for (uint32_t role = 0; role < 2; role++) {
+        if (stream->owners[role] == member)
+            sum += yoke_peek(&wire->ends[role].released) + yoke_peek(&wire->ends[role].released_index);
+    }
+    return sum;
+}
+
 static void describe(struct object *object, json_t *row)
 {
     const struct stream *stream = object->data;
@@ -200,5 +212,6 @@ const struct kind stream_kind = {
     .command = command,
     .take_over = take_over,
     .destroy = destroy,
+    .traffic = traffic,
     .describe = describe,
 };

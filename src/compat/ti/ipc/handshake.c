@@ -5,11 +5,12 @@
 #include "base/wait.h"
 
 enum {
-    AVAILABLE = 1,
-    JOINED = 2,
-    CONFIRMED = 4,
+    AVAILABLE = YOKE_HANDSHAKE_AVAILABLE,
+    JOINED = YOKE_HANDSHAKE_JOINED,
+    CONFIRMED = YOKE_HANDSHAKE_CONFIRMED,
     SESSION_SHIFT = 3
 };
+_Static_assert(YOKE_TI_NOTICE_IPC == YOKE_WIRE_NOTICE_HANDSHAKE, "the status looks there");
 
 struct yoke_ti_peer yoke_ti_peers[YOKE_CORES_MAX];
 
