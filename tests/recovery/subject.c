@@ -8,6 +8,7 @@
 #include "orders.h"
 
 #ifdef __linux__
+#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <unistd.h>
@@ -117,6 +118,14 @@ VISIBLE void overflow(void) /* NOLINT(misc-no-recursion) */
     count++;
 }
 
+static void poll_descriptor(void)
+{
+    for (yoke_time end = yoke_after_ms(WORK_MILLISECONDS); yoke_now() < end;) {
+        check(yoke_descriptor_next(&queue, 1) == YOKE_ERROR_TIMEOUT ? 0 : -1);
+        poll(&(struct pollfd){.fd = yoke_descriptor(), .events = POLLIN}, 1, WORK_MILLISECONDS);
+    }
+}
+
 static void leave_with_7(int number)
 {
     (void)number;
@@ -147,7 +156,6 @@ static void follow(uint32_t *message)
 {
     yoke_life life;
     yoke_gate gate;
-    yoke_heap heap;
     enum order order = (enum order) * message;
     if (order == ORDER_CRASH)
         crash();
@@ -166,8 +174,7 @@ static void follow(uint32_t *message)
         check(yoke_gate_open("gate", YOKE_FOREVER, &gate));
         check(yoke_gate_enter(gate, YOKE_FOREVER));
     } else if (order == ORDER_ALLOC) {
-        check(yoke_region_heap(0, &heap));
-        check(yoke_heap_alloc(heap, 100, 0, &(void *){NULL}));
+        check(yoke_heap_alloc(yoke_heap_of_region(0), 100, 0, &(void *){NULL}));
     } else if (order == ORDER_WATCH) {
         check(yoke_cores_watch(count_change, NULL));
     }
@@ -203,6 +210,7 @@ static const struct {
     ACTION(overflow),
     ACTION(handle_own_crash),
     ACTION(deadlock),
+    ACTION(poll_descriptor),
 #endif
 };
 

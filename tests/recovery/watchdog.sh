@@ -10,6 +10,7 @@ cores=()
 for action in nap wait_in_vain compute pass_messages; do
     cores+=("name: $action, $subject, args: [$action], watchdog: 1s")
 done
+[[ $target != native ]] || cores+=("$DSP, args: [poll_descriptor], watchdog: 1s")
 system "${cores[@]}"
 yoke run >/dev/null
 
