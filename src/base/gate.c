@@ -23,7 +23,7 @@ struct yoke_gate_view {
     yoke_gate handle;
     uint32_t pins;
     struct yoke_wire_gate *state;
-    const yoke_word *alive;
+    struct yoke_tenure tenure;
     uintptr_t holder; /* a yoke_port_caller(), or 0 */
     uint32_t depth;
     bool atomic;
@@ -56,7 +56,14 @@ static struct yoke_gate_view *slot_for(yoke_gate gate)
     return unpinned;
 }
 
-static int fill(struct yoke_gate_view *view, yoke_gate gate, struct yoke_wire_gate *state)
+YOKE_HOT bool shows(const struct yoke_gate_view *view, yoke_gate gate)
+{
+    return __atomic_load_n(&view->handle, __ATOMIC_ACQUIRE) == gate && gate != YOKE_NO_HANDLE &&
+           yoke_tenure_goes_on(&view->tenure);
+}
+
+static int fill(struct yoke_gate_view *view, yoke_gate gate, struct yoke_wire_gate *state,
+                struct yoke_tenure tenure)
 {
     uint32_t method = yoke_peek(&state->method);
     if (method != YOKE_GATE_ATOMIC && method != YOKE_GATE_SOFTWARE)
@@ -65,23 +72,24 @@ static int fill(struct yoke_gate_view *view, yoke_gate gate, struct yoke_wire_ga
         return YOKE_ERROR_UNSUPPORTED;
     yoke_local.modules[YOKE_KIND_GATE] = &module;
     view->state = state;
-    view->alive = yoke_object_alive(gate);
     view->atomic = method == YOKE_GATE_ATOMIC;
     __atomic_store_n(&view->holder, 0, __ATOMIC_RELAXED);
+    yoke_tenure_publish(&view->tenure, tenure);
     __atomic_store_n(&view->handle, gate, __ATOMIC_RELEASE);
     return YOKE_OK;
 }
 
 YOKE_COLD int pin_slowly(yoke_gate gate, struct yoke_gate_view **pinned)
 {
-    struct yoke_wire_gate *state = yoke_gate_state(gate);
+    struct yoke_tenure tenure;
+    struct yoke_wire_gate *state = yoke_tenure_of(gate, &tenure) ? yoke_gate_state(gate) : NULL;
     if (!state)
         return yoke_local.header ? YOKE_ERROR_BAD_HANDLE : YOKE_ERROR_NOT_ATTACHED;
     yoke_port_key key = yoke_lock_enter(&yoke_local.lock, YOKE_LOCK_MEMBER);
     struct yoke_gate_view *view = *pinned = slot_for(gate);
     int result = YOKE_ERROR_LIMIT;
     if (view)
-        result = view->handle == gate ? YOKE_OK : fill(view, gate, state);
+        result = shows(view, gate) ? YOKE_OK : fill(view, gate, state, tenure);
     if (result == YOKE_OK && !EVERY_GATE_HAS_A_VIEW)
         view->pins++;
     yoke_lock_leave(&yoke_local.lock, YOKE_LOCK_MEMBER, key);
@@ -92,9 +100,7 @@ YOKE_COLD int pin_slowly(yoke_gate gate, struct yoke_gate_view **pinned)
 YOKE_HOT struct yoke_gate_view *known_view(yoke_gate gate)
 {
     struct yoke_gate_view *view = slot_for(gate);
-    bool known = view && __atomic_load_n(&view->handle, __ATOMIC_ACQUIRE) == gate && gate != YOKE_NO_HANDLE &&
-                 yoke_peek(view->alive) == gate;
-    return YOKE_LIKELY(known) ? view : NULL;
+    return YOKE_LIKELY(view && shows(view, gate)) ? view : NULL;
 }
 
 YOKE_HOT void unpin(struct yoke_gate_view *view)

@@ -14,6 +14,15 @@ uint32_t yoke_members_used(void)
     return used < yoke_local.layout.members ? used : yoke_local.layout.members;
 }
 
+bool yoke_tenure_of(yoke_handle handle, struct yoke_tenure *tenure)
+{
+    if (yoke_handle_index(handle) >= yoke_local.layout.objects)
+        return false;
+    tenure->word = yoke_object_serial(handle);
+    tenure->serial = yoke_load(tenure->word);
+    return tenure->serial && yoke_peek(yoke_object_alive(handle)) == handle;
+}
+
 void *yoke_object_state(yoke_handle handle, enum yoke_kind kind, uint32_t *size)
 {
     const struct yoke_wire_layout *layout = &yoke_local.layout;

@@ -102,6 +102,28 @@ YOKE_HOT const yoke_word *yoke_object_serial(yoke_handle handle)
     return &objects[yoke_handle_index(handle)].serial;
 }
 
+/* What a private view keeps, to tell its object from a later one with the same handle. */
+struct yoke_tenure {
+    const yoke_word *word;
+    uint32_t serial;
+};
+
+/* Call it before reading what the view is to keep. False if the object is not alive. */
+bool yoke_tenure_of(yoke_handle handle, struct yoke_tenure *tenure);
+
+YOKE_HOT bool yoke_tenure_goes_on(const struct yoke_tenure *tenure)
+{
+    uint32_t serial = __atomic_load_n(&tenure->serial, __ATOMIC_ACQUIRE);
+    return yoke_peek(tenure->word) == serial;
+}
+
+/* For views that other threads look at without a lock: this comes after all else but the handle. */
+YOKE_HOT void yoke_tenure_publish(struct yoke_tenure *to, struct yoke_tenure tenure)
+{
+    to->word = tenure.word;
+    __atomic_store_n(&to->serial, tenure.serial, __ATOMIC_RELEASE);
+}
+
 /* A portable pointer's region. Any 32 bits give an entry, perhaps an empty one. */
 YOKE_HOT const struct yoke_local_region *yoke_region_at(yoke_pointer pointer)
 {

@@ -8,7 +8,9 @@ static const struct yoke_module module = {
 int yoke_frame_pool_load(struct frame_pool *pool, yoke_handle handle)
 {
     uint32_t size;
-    struct yoke_wire_frame_pool *wire = yoke_object_state(handle, YOKE_KIND_FRAME_POOL, &size);
+    struct yoke_tenure tenure;
+    struct yoke_wire_frame_pool *wire =
+        yoke_tenure_of(handle, &tenure) ? yoke_object_state(handle, YOKE_KIND_FRAME_POOL, &size) : NULL;
     if (!wire || size < sizeof *wire)
         return YOKE_ERROR_BAD_HANDLE;
     yoke_local.modules[YOKE_KIND_FRAME_POOL] = &module;
@@ -28,7 +30,7 @@ int yoke_frame_pool_load(struct frame_pool *pool, yoke_handle handle)
     pool->own = yoke_frame_user(wire, shape->user_bytes, yoke_local.member);
     yoke_area_invalidate(pool->own, sizeof *pool->own);
     pool->keepers = (yoke_word *)yoke_frame_user(wire, shape->user_bytes, yoke_local.layout.members);
-    pool->alive = yoke_object_alive(handle);
+    pool->tenure = tenure;
     pool->wanted = &yoke_local.header->shortages[handle % YOKE_WIRE_SHORTAGES].wanted;
     pool->guesses[0] = 0;
     pool->guesses[1] = shape->count;

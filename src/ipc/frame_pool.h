@@ -10,7 +10,7 @@ struct frame_pool {
     yoke_lock lock;
     yoke_handle handle;
     bool cached;
-    const yoke_word *alive;
+    struct yoke_tenure tenure;
     char *start;
     struct yoke_wire_frame_user *own;
     yoke_word *keepers;
@@ -48,7 +48,7 @@ YOKE_HOT int frame_enter_pool(struct frame_visit *visit, yoke_handle handle)
     yoke_port_pin(pool);
     visit->pool = pool;
     visit->key = yoke_lock_enter(&pool->lock, YOKE_LOCK_MEMORY);
-    if (YOKE_LIKELY(pool->handle == handle && handle && yoke_peek(pool->alive) == handle))
+    if (YOKE_LIKELY(pool->handle == handle && handle && yoke_tenure_goes_on(&pool->tenure)))
         return YOKE_OK;
     int result = yoke_frame_pool_load(pool, handle);
     if (result < 0)

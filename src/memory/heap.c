@@ -5,7 +5,11 @@
 #include "memory/heap_message.h"
 
 /* Firmware has no room for views, and makes one for each call. */
-static struct yoke_heap_view views[YOKE_PORT_FAST_PATHS ? YOKE_PORT_OBJECTS : 1];
+static struct kept_view {
+    yoke_heap handle;
+    struct yoke_tenure tenure;
+    struct yoke_heap_view view;
+} views[YOKE_PORT_FAST_PATHS ? YOKE_PORT_OBJECTS : 1];
 static const struct yoke_module module = {.table = views, .size = sizeof views};
 
 struct held_heap {
@@ -25,7 +29,6 @@ void yoke_heap_view_from(yoke_heap heap, struct yoke_wire_heap *state,
 {
     view->handle = heap;
     view->memory = shape->memory;
-    view->alive = yoke_object_alive(heap);
     view->unsound = &state->unsound;
     view->allocators =
         state->control + yoke_arena_control_bytes(shape->size, shape->granule) / sizeof(yoke_word);
@@ -53,36 +56,44 @@ static int load_view(yoke_heap heap, struct yoke_heap_view *view)
     return YOKE_OK;
 }
 
-YOKE_HOT struct yoke_heap_view *slot_for(yoke_heap heap)
+YOKE_HOT struct kept_view *slot_for(yoke_heap heap)
 {
     return &views[yoke_handle_index(heap) % (sizeof views / sizeof *views)];
 }
 
-YOKE_COLD void remember(struct yoke_heap_view view)
+YOKE_HOT bool shows(const struct kept_view *slot, yoke_heap heap)
 {
-    yoke_heap heap = view.handle;
-    struct yoke_heap_view *slot = slot_for(heap);
+    return __atomic_load_n(&slot->handle, __ATOMIC_ACQUIRE) == heap && heap != YOKE_NO_HANDLE &&
+           yoke_tenure_goes_on(&slot->tenure);
+}
+
+YOKE_COLD int load_and_keep(yoke_heap heap, struct yoke_heap_view *view)
+{
+    struct yoke_tenure tenure;
+    bool keep = YOKE_PORT_FAST_PATHS && yoke_tenure_of(heap, &tenure);
+    int result = load_view(heap, view);
+    if (result < 0 || !keep)
+        return result;
+    struct kept_view *slot = slot_for(heap);
     yoke_port_key key = yoke_lock_enter(&yoke_local.lock, YOKE_LOCK_MEMBER);
-    if (slot->handle != heap) {
+    if (!shows(slot, heap)) {
         yoke_local.modules[YOKE_KIND_HEAP] = &module;
-        view.handle = YOKE_NO_HANDLE; /* other threads look without the lock, so the handle comes last */
-        *slot = view;
+        slot->view = *view;
+        yoke_tenure_publish(&slot->tenure, tenure);
         __atomic_store_n(&slot->handle, heap, __ATOMIC_RELEASE);
     }
     yoke_lock_leave(&yoke_local.lock, YOKE_LOCK_MEMBER, key);
+    return YOKE_OK;
 }
 
 YOKE_HOT int hold(yoke_heap heap, struct held_heap *held)
 {
-    const struct yoke_heap_view *view = slot_for(heap);
-    if (YOKE_UNLIKELY(!YOKE_PORT_FAST_PATHS || __atomic_load_n(&view->handle, __ATOMIC_ACQUIRE) != heap ||
-                      heap == YOKE_NO_HANDLE || yoke_peek(view->alive) != heap)) {
-        int result = load_view(heap, &held->own_view);
+    const struct yoke_heap_view *view = &slot_for(heap)->view;
+    if (YOKE_UNLIKELY(!YOKE_PORT_FAST_PATHS || !shows(slot_for(heap), heap))) {
+        int result = load_and_keep(heap, &held->own_view);
         if (result < 0)
             return result;
         view = &held->own_view;
-        if (YOKE_PORT_FAST_PATHS)
-            remember(*view);
     }
     held->view = view;
     held->guard = view->guard;

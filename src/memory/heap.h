@@ -12,7 +12,6 @@
 struct yoke_heap_view {
     yoke_heap handle;
     yoke_pointer memory;
-    const yoke_word *alive;
     yoke_word *unsound;
     yoke_word *allocators;
     struct yoke_arena arena;
