@@ -35,6 +35,7 @@ struct run {
 struct reader {
     YOKE_TABLE_ENTRY yoke_lock lock;
     yoke_handle handle;
+    uint32_t loss; /* the queue's, as far as it has been reported */
     struct yoke_wire_queue *queue;
     struct list ahead;   /* urgent messages, then high ones */
     struct list backlog; /* normal messages that are older than any in the lanes */
@@ -46,7 +47,6 @@ struct reader {
     uint32_t gets;     /* from lanes, since the signal was last relaxed */
     struct yoke_wire_lane *lane;
     struct run run;
-    uint32_t loss; /* the queue's, as far as it has been reported */
 };
 
 static struct reader readers[YOKE_PORT_QUEUES];

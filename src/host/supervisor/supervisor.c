@@ -81,6 +81,7 @@ static bool own_process(struct supervisor *supervisor)
     if (!under_nohup)
         sigaddset(&signals, SIGHUP);
     signal(SIGCHLD, SIG_DFL);
+    signal(YOKE_SIGNAL_CRASH, SIG_IGN); /* for one that is still pending when we unblock it at the end */
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     orphans_adopt(&supervisor->orphans);
     int descriptor = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
