@@ -56,12 +56,15 @@ static int check(const struct system *system, int core, const struct image *imag
     /* Firmware with start-up code of its own has no such section, and learns of a mismatch when it attaches.
      */
     const struct image_section *version = image_section(image, YOKE_WIRE_VERSION_SECTION);
-    if (version && version->bytes && version->size >= sizeof(uint32_t) &&
-        memcmp(version->bytes, &(uint32_t){YOKE_WIRE_VERSION}, sizeof(uint32_t)) != 0)
+    uint32_t theirs = YOKE_WIRE_VERSION;
+    if (version && version->bytes && version->size >= sizeof theirs)
+        memcpy(&theirs, version->bytes, sizeof theirs);
+    if (theirs != YOKE_WIRE_VERSION)
         return problem_set(problem, YOKE_ERROR_VERSION,
-                           "%s: it was built with a Yoke that has another wire format; build it again with "
+                           "%s: it was built with a Yoke that has another wire format (version %u, not %u); "
+                           "build it again with "
                            "this `yoke cc --target %s`",
-                           image->path, target_name(target));
+                           image->path, theirs, YOKE_WIRE_VERSION, target_name(target));
     return machine_check_emulator(machine, problem);
 }
 

@@ -83,7 +83,7 @@ printf '\377\0\0\0' >version
 "$tools-strip" objects.elf
 "$tools-objcopy" --update-section .yoke.wire=version objects.elf other.elf
 expect 1 yoke exec other.elf
-holds err 'another wire format'
+holds err 'another wire format (version 255, not'
 
 run env PATH="$scratch" "$(command -v yoke)" exec "$image" echo
 [ "$status" != 0 ] || fail "ran without an emulator"
