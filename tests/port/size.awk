@@ -51,10 +51,10 @@ END {
         all_ram += ram[names[i]]
     }
     printf "%-30s %6d %6d\n\n", "all, without stack and padding", all_flash, all_ram
-    printf "The library's code and constants: %d, of at most %d\n", code, limit
+    printf "The library's code and constants: %d; the target of %d is %s\n", code, target, (code > target ? "missed" : "met")
     printf "With every function of the same modules: %d\n", every_function
     if (code > limit) {
-        print "FAILED: the library is too big"
+        printf "FAILED: the library has grown past %d\n", limit
         fflush()
         printf "%s", functions | "sort -rn"
     }
