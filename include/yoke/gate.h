@@ -1,9 +1,9 @@
 /* Gates: locks among all the threads, tasks and interrupt handlers of all cores.
  *
  * The holder may enter again. Waiters sleep, and get their turn in order of arrival; those of one member
- * first line up among themselves. If the holder's member leaves or dies, the gate passes on and the next to
- * enter is told. A thread must leave its gates before it ends. A gate orders memory accesses, but does no
- * cache upkeep for your data. */
+ * first line up among themselves. If the holder's member leaves or dies, or its thread ends, the gate passes
+ * on and the next to enter is told. A SYS/BIOS task must not end, or be deleted, while it holds or awaits a
+ * gate. A gate orders memory accesses, but does no cache upkeep for your data. */
 #ifndef YOKE_GATE_H
 #define YOKE_GATE_H
 
@@ -56,8 +56,8 @@ int yoke_gate_close(yoke_gate gate);
 /* Waits until the deadline to hold the gate, and returns 0 or YOKE_GATE_ABANDONED.
  *
  * Fails with YOKE_ERROR_TIMEOUT, _BAD_HANDLE, _CORRUPT, or on firmware _LIMIT (more than YOKE_PORT_OBJECTS
- * gates held or awaited). Interrupt-safe: a handler is a holder of its own, and times out at once if the code
- * that it interrupted holds or awaits the gate. */
+ * gates held or awaited; each call on a heap or a list takes one too). Interrupt-safe: a handler is a holder
+ * of its own, and times out at once if other code of its member holds or awaits the gate. */
 int yoke_gate_enter(yoke_gate gate, yoke_time deadline);
 
 /* Undoes one yoke_gate_enter() of this thread. Fails with YOKE_ERROR_NOT_OWNER, _BAD_HANDLE or _CORRUPT.

@@ -24,7 +24,7 @@ struct yoke_gate_view {
     uint32_t pins;
     struct yoke_wire_gate *state;
     struct yoke_tenure tenure;
-    uintptr_t holder; /* a yoke_port_caller(), or 0 */
+    uintptr_t holder; /* a caller(), or 0 */
     uint32_t depth;
     bool atomic;
     struct waiter *line;
@@ -143,9 +143,26 @@ static int is_first(void *context, uint32_t *channels)
     return __atomic_load_n(&waiter->view->line, __ATOMIC_ACQUIRE) == waiter ? YOKE_OK : YOKE_ERROR_TIMEOUT;
 }
 
-YOKE_COLD int wait_in_line(struct yoke_gate_view *view, yoke_time deadline)
+YOKE_HOT uintptr_t caller(void)
 {
-    if (yoke_port_in_interrupt() && view->pins > 1)
+    return yoke_task_caller && !yoke_port_in_interrupt() ? yoke_task_caller : yoke_port_caller();
+}
+
+YOKE_HOT bool in_interrupt(void)
+{
+    return caller() % 2;
+}
+
+static bool is_held_or_awaited_here(const struct yoke_gate_view *view)
+{
+    return __atomic_load_n(&view->line, __ATOMIC_RELAXED) ||
+           (yoke_peek(&view->state->word) & YOKE_GATE_PLACE) == yoke_gate_own_place();
+}
+
+/* Nobody is interrupted at a private gate. */
+YOKE_COLD int wait_in_line(struct yoke_gate_view *view, bool users_own, yoke_time deadline)
+{
+    if (users_own && in_interrupt() && is_held_or_awaited_here(view))
         return YOKE_ERROR_TIMEOUT; /* whoever is ahead cannot run before we return */
     struct waiter waiter = {.view = view};
     int result = YOKE_OK;
@@ -163,12 +180,12 @@ YOKE_COLD int wait_in_line(struct yoke_gate_view *view, yoke_time deadline)
 
 YOKE_HOT bool is_held_by_caller(const struct yoke_gate_view *view)
 {
-    return __atomic_load_n(&view->holder, __ATOMIC_RELAXED) == yoke_port_caller();
+    return __atomic_load_n(&view->holder, __ATOMIC_RELAXED) == caller();
 }
 
 YOKE_HOT void become_holder(struct yoke_gate_view *view)
 {
-    __atomic_store_n(&view->holder, yoke_port_caller(), __ATOMIC_RELAXED);
+    __atomic_store_n(&view->holder, caller(), __ATOMIC_RELAXED);
     view->depth = 1;
 }
 
@@ -183,7 +200,7 @@ YOKE_HOT bool enter_if_free(struct yoke_gate_view *view)
 }
 
 /* On success the view stays pinned until the matching leave. */
-YOKE_HOT int enter(yoke_gate gate, yoke_time deadline, struct yoke_gate_view **entered)
+YOKE_HOT int enter(yoke_gate gate, bool users_own, yoke_time deadline, struct yoke_gate_view **entered)
 {
     struct yoke_gate_view *view = EVERY_GATE_HAS_A_VIEW ? known_view(gate) : NULL;
     int result = view ? YOKE_OK : pin_slowly(gate, entered);
@@ -196,7 +213,7 @@ YOKE_HOT int enter(yoke_gate gate, yoke_time deadline, struct yoke_gate_view **e
     }
     if (YOKE_LIKELY(enter_if_free(view)))
         return YOKE_OK;
-    result = wait_in_line(view, deadline);
+    result = wait_in_line(view, users_own, deadline);
     if (result < 0)
         unpin(view);
     else
@@ -229,10 +246,38 @@ YOKE_HOT int leave(struct yoke_gate_view *view, uint32_t notice)
     return result;
 }
 
-int yoke_gate_enter(yoke_gate gate, yoke_time deadline)
+static YOKE_THREAD_LOCAL bool end_is_watched;
+
+/* Otherwise its gates would stay shut to all but the next thread that gets its address. */
+static void abandon_gates(void)
+{
+    end_is_watched = false;
+    for (uint32_t index = 0; index < yoke_local.layout.objects && index < YOKE_PORT_OBJECTS; index++) {
+        if (is_held_by_caller(&views[index])) {
+            views[index].depth = 1;
+            leave(&views[index], YOKE_GATE_NOTICE);
+        }
+    }
+}
+
+YOKE_HOT int enter_for_user(yoke_gate gate, yoke_time deadline)
 {
     struct yoke_gate_view *view = NULL;
-    return enter(gate, deadline, &view);
+    return enter(gate, true, deadline, &view);
+}
+
+YOKE_COLD int enter_first_time(yoke_gate gate, yoke_time deadline)
+{
+    end_is_watched = true;
+    yoke_port_at_thread_end(abandon_gates);
+    return enter_for_user(gate, deadline);
+}
+
+int yoke_gate_enter(yoke_gate gate, yoke_time deadline)
+{
+    if (YOKE_PORT_THREADS && YOKE_UNLIKELY(!end_is_watched))
+        return enter_first_time(gate, deadline);
+    return enter_for_user(gate, deadline);
 }
 
 int yoke_gate_leave(yoke_gate gate)
@@ -246,7 +291,7 @@ int yoke_gate_leave(yoke_gate gate)
 int yoke_guard_enter_until(struct yoke_guard *guard, yoke_time deadline)
 {
     guard->key = yoke_port_mask_interrupts();
-    int result = enter(guard->gate, deadline, &guard->view);
+    int result = enter(guard->gate, guard->users_own, deadline, &guard->view);
     if (result < 0) {
         yoke_port_unmask_interrupts(guard->key);
         return result;
@@ -263,7 +308,7 @@ static int await_users_gate(struct yoke_guard *guard)
         if (result != YOKE_ERROR_TIMEOUT)
             return result;
     }
-    int result = enter(guard->gate, YOKE_FOREVER, &guard->view);
+    int result = enter(guard->gate, true, YOKE_FOREVER, &guard->view);
     if (result < 0)
         return result;
     guard->key = yoke_port_mask_interrupts();
@@ -274,11 +319,13 @@ static int await_users_gate(struct yoke_guard *guard)
 int yoke_guard_enter(struct yoke_guard *guard)
 {
     if (EVERY_GATE_HAS_A_VIEW && YOKE_PORT_THREADS) {
+        guard->key = yoke_port_mask_interrupts();
         guard->view = known_view(guard->gate);
         if (guard->view && enter_if_free(guard->view))
             return YOKE_OK; /* without having read the clock */
+        yoke_port_unmask_interrupts(guard->key);
     }
-    if (guard->users_own && !yoke_port_in_interrupt())
+    if (guard->users_own && !in_interrupt())
         return await_users_gate(guard);
     return yoke_guard_enter_until(guard, yoke_after_ms(PRIVATE_PATIENCE_MS));
 }

@@ -24,8 +24,8 @@ static inline yoke_gate yoke_guard_users_gate(const struct yoke_wire_guard *wire
     return yoke_peek(&wire->users_own) ? yoke_peek(&wire->gate) : YOKE_NO_HANDLE;
 }
 
-/* Waits without limit for a user's gate, and for a second for a private one. On firmware it also keeps
- * interrupts out until the leave, so that a handler can use the same object. Returns 0 or a yoke_error. */
+/* Waits without limit for a user's gate, and for a second for a private one. It also keeps interrupts and
+ * other tasks out until the leave, so that a handler can use the same object. Returns 0 or a yoke_error. */
 int yoke_guard_enter(struct yoke_guard *guard);
 
 /* The same with a deadline, for the supervisor. */

@@ -9,6 +9,7 @@
 #define DETOURS_PER_SLEEP 8u
 
 bool yoke_sleep_at_once;
+YOKE_THREAD_LOCAL uintptr_t yoke_task_caller;
 
 static YOKE_THREAD_LOCAL struct {
     uint32_t misses;  /* waits in a row that spinning did not end; each halves the next spin */

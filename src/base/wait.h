@@ -27,6 +27,10 @@ void yoke_sleep_alone(yoke_time deadline);
 /* Waits, on the general signal, until a word of the area differs from `seen`. */
 int yoke_wait_for_change(const yoke_word *word, uint32_t seen, yoke_time deadline);
 
+/* 0 unless the task scheduler runs on this thread. Then it differs for each task, and is odd while the
+ * scheduler serves an interrupt: the port cannot tell those apart. */
+extern YOKE_THREAD_LOCAL uintptr_t yoke_task_caller __attribute__((visibility("hidden")));
+
 extern bool yoke_sleep_at_once __attribute__((visibility("hidden")));
 #define yoke_may_spin() (!__atomic_load_n(&yoke_sleep_at_once, __ATOMIC_RELAXED))
 

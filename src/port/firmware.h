@@ -8,7 +8,8 @@ yoke_port_key yoke_port_lock(void);
 void yoke_port_unlock(yoke_port_key key);
 
 /* Tells the callers on this core apart, for gates: never 0, odd in an interrupt handler and even outside, and
- * different for any two tasks or handlers of which one can pre-empt the other. */
+ * different for any two tasks or handlers of which one can pre-empt the other. The tasks of Yoke's own
+ * scheduler may share one value. */
 uintptr_t yoke_port_caller(void);
 
 /* Define YOKE_PORT_COHERENT if this core has no data cache in front of shared memory, and omit these two. */
@@ -89,6 +90,7 @@ static inline uint32_t yoke_port_native_compare_swap(volatile uint32_t *word, ui
 #define yoke_port_begin_setup() ((void)0)
 #define yoke_port_end_setup() ((void)0)
 #define yoke_port_after_fork(forget) ((void)(forget))
+#define yoke_port_at_thread_end(routine) ((void)(routine))
 #define yoke_port_forget(table, size) __builtin_memset(table, 0, size)
 
 typedef uint8_t yoke_lock;

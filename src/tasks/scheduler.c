@@ -203,6 +203,7 @@ YOKE_HOT void dispatch(void)
 {
     struct yoke_task *next;
     scheduler->in_interrupt = true;
+    yoke_task_caller = (uintptr_t)scheduler + 1;
     do {
         bool has_looked = !chosen();
         if (has_looked)
@@ -221,6 +222,7 @@ YOKE_HOT void dispatch(void)
             start_watching();
     } while (!(next = chosen()));
     alarm_by(first_deadline());
+    yoke_task_caller = (uintptr_t)next;
     scheduler->in_interrupt = false;
     scheduler->changed = false;
 
@@ -398,6 +400,7 @@ __attribute__((constructor(102))) static void adopt_main(void)
     hold();
     yoke_task_move(&main_task, &scheduler->ready, YOKE_TASKS_BY_PRIORITY);
     scheduler->current = &main_task;
+    yoke_task_caller = (uintptr_t)&main_task;
     scheduler->locked = true;
     yoke_on_task_thread = true;
     main_task.context = yoke_port_start_tasks(interrupt);

@@ -23,11 +23,12 @@
 #define YOKE_COLD static __attribute__((noinline))
 #define YOKE_PORT_OPTIONAL /* marks a function that firmware links only for another reason */
 
-/* Callers are threads, and nothing interrupts them. */
+/* Callers are threads, and only the task scheduler interrupts one. */
 #define yoke_port_caller() ((uintptr_t)&yoke_port_thread)
 #define yoke_port_in_interrupt() false
-#define yoke_port_mask_interrupts() ((yoke_port_key)0)
-#define yoke_port_unmask_interrupts(key) ((void)(key))
+
+/* Has `routine`, which is always the same, called when this thread ends. */
+void yoke_port_at_thread_end(void (*routine)(void));
 
 #define YOKE_PORT_ATOMICS 1
 #define yoke_port_compare_swap(word, expected, next) __sync_val_compare_and_swap(word, expected, next)
@@ -49,6 +50,23 @@
  * sides, as two real fences would. The light one costs nothing, the heavy one microseconds. */
 #define yoke_port_light_fence() __atomic_signal_fence(__ATOMIC_SEQ_CST)
 void yoke_port_heavy_fence(void);
+
+/* How many of Yoke's mutexes and masks this thread holds or waits for. The scheduler keeps out meanwhile. */
+extern _Thread_local volatile int yoke_port_mutexes;
+
+YOKE_HOT yoke_port_key yoke_port_mask_interrupts(void)
+{
+    yoke_port_mutexes = yoke_port_mutexes + 1;
+    yoke_port_light_fence(); /* the count before what it protects, as a signal sees them */
+    return 0;
+}
+
+YOKE_HOT void yoke_port_unmask_interrupts(yoke_port_key key)
+{
+    (void)key;
+    yoke_port_light_fence();
+    yoke_port_mutexes = yoke_port_mutexes - 1;
+}
 
 /* One turn of a spin. */
 YOKE_HOT void yoke_port_relax(void)

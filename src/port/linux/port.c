@@ -246,6 +246,28 @@ static void become_child(void)
     }
 }
 
+static pthread_key_t thread_end_key;
+static void (*at_thread_end)(void);
+
+static void end_thread(void *unused)
+{
+    (void)unused;
+    __atomic_load_n(&at_thread_end, __ATOMIC_RELAXED)();
+}
+
+static void make_thread_end_key(void)
+{
+    pthread_key_create(&thread_end_key, end_thread);
+}
+
+void yoke_port_at_thread_end(void (*routine)(void))
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_thread_end_key);
+    __atomic_store_n(&at_thread_end, routine, __ATOMIC_RELAXED);
+    pthread_setspecific(thread_end_key, &thread_end_key); /* any value but NULL */
+}
+
 void yoke_port_after_fork(void (*forget)(void))
 {
     if (!forget_in_child)

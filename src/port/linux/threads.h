@@ -16,9 +16,6 @@ int yoke_port_start_thread(pthread_t *thread, const char *name, void *(*body)(vo
 /* Points the doorbells at a system, or with NULL at none. */
 void yoke_port_set_doorbells(const struct yoke_link *link, struct yoke_wire_member *members);
 
-/* How many of Yoke's mutexes this thread holds or waits for. */
-extern _Thread_local volatile int yoke_port_mutexes;
-
 /* Set for a handler that does not always sleep on the doorbell. Each yoke_port_serve() calls it, and so does
  * a failure. */
 extern void (*yoke_port_nudge_handler)(void);

@@ -82,4 +82,27 @@ static void the_survivors_carry_on(void)
     kill_among(YOKE_GATE_SOFTWARE);
 }
 
-CASES(CASE(the_survivors_carry_on))
+static void *end_inside(void *expected)
+{
+    CHECK_EQUAL(yoke_gate_enter(gate, patiently()), *(int *)expected);
+    CHECK_EQUAL(yoke_gate_enter(gate, patiently()), 0);
+    return NULL;
+}
+
+/* The second thread gets the first one's stack, and so its address. */
+static void a_thread_that_ends_abandons_its_gates(void)
+{
+    for (yoke_gate_method method = YOKE_GATE_AUTOMATIC; method <= YOKE_GATE_SOFTWARE; method += 2) {
+        CHECK_OK(yoke_gate_create_with(NULL, &(yoke_gate_config){.method = method}, &gate));
+        for (int expected = 0; expected <= YOKE_GATE_ABANDONED; expected++) {
+            pthread_t thread;
+            CHECK_EQUAL(pthread_create(&thread, NULL, end_inside, &expected), 0);
+            CHECK_EQUAL(pthread_join(thread, NULL), 0);
+        }
+        CHECK_EQUAL(yoke_gate_enter(gate, YOKE_NO_WAIT), YOKE_GATE_ABANDONED);
+        CHECK_OK(yoke_gate_leave(gate));
+        CHECK_OK(yoke_gate_close(gate));
+    }
+}
+
+CASES(CASE(the_survivors_carry_on), CASE(a_thread_that_ends_abandons_its_gates))

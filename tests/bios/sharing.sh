@@ -1,0 +1,7 @@
+#!/bin/bash
+# Gates, heaps and lists among tasks and interrupts.
+# shellcheck source=tests/bios/common.sh
+source "$(dirname "$0")/common.sh"
+
+expect 0 yoke exec "$programs/sharing"
+equals out <<<"done"
