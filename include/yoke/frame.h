@@ -89,6 +89,9 @@ int yoke_frame_pool_bytes(const yoke_frame_pool_config *config);
 int yoke_frame_pool_open(const char *name, yoke_time deadline, yoke_frame_pool *pool);
 int yoke_frame_pool_close(yoke_frame_pool pool);
 
+/* Opens a pool whose handle you have. Asks the supervisor. */
+int yoke_frame_pool_open_handle(yoke_frame_pool pool);
+
 int yoke_frame_pool_describe(yoke_frame_pool pool, yoke_frame_pool_stats *stats);
 
 /* Takes a free frame from a pool that this member has open, waiting until the deadline for one. Fails with
@@ -141,6 +144,9 @@ typedef struct yoke_frame_queue_config {
 int yoke_frame_queue_create(const char *name, const yoke_frame_queue_config *config, yoke_frame_queue *queue);
 int yoke_frame_queue_open(const char *name, yoke_time deadline, yoke_frame_queue *queue);
 int yoke_frame_queue_close(yoke_frame_queue queue);
+
+/* Opens a queue whose handle you have. Asks the supervisor. */
+int yoke_frame_queue_open_handle(yoke_frame_queue queue);
 
 /* Gives the configuration, with the defaults filled in, of a queue that this member has open. */
 int yoke_frame_queue_describe(yoke_frame_queue queue, yoke_frame_queue_config *config);
@@ -207,12 +213,26 @@ typedef struct yoke_frame_peer {
 } yoke_frame_peer;
 
 /* Publishes a word to the queue's other ends. If you then look at the queue, and a peer puts or gets and then
- * looks at your notes, at least one of you sees what the other did. A change costs a system call on Linux. */
+ * looks at your notes, at least one of you sees what the other did. On Linux a change costs a system call if
+ * all of this end's notes were zero. */
 int yoke_frame_set_note(yoke_frame_end end, unsigned index, uint32_t value);
+
+/* The readers that have a note other than zero, a bit each. It is far cheaper than describing them. */
+int yoke_frame_noted_readers(yoke_frame_end end);
 
 /* Describes an end of the same queue: YOKE_FRAME_WRITER, or a reader from 0 up to the queue's `readers`.
  * Fails with YOKE_ERROR_NOT_FOUND if that one is not open. */
 int yoke_frame_describe_peer(yoke_frame_end end, int which, unsigned channel, yoke_frame_peer *peer);
+
+/* Starts or stops watching a pool that this member has open; calls are counted. Its core then gets event `id`
+ * from the call below, and when the frames of a reader or a member that has gone are freed. The payload is
+ * the pool, or 0 for any pool. If you start watching and then look at the pool, you see a frame that is freed
+ * meanwhile or get the event. */
+int yoke_frame_watch(yoke_frame_pool pool, unsigned id, bool watch);
+
+/* Frees a frame and sends that event to its pool's watchers. It waits up to 0.1 s for another core to take
+ * the previous one, and then merges the two. */
+int yoke_frame_free_and_tell(yoke_frame *frame);
 
 YOKE_END_DECLARATIONS
 

@@ -145,6 +145,8 @@ YOKE_WIRE_SIZE(struct yoke_wire_core, 48);
 
 /* The supervisor posts this event to every member after it has counted a change. */
 #define YOKE_WIRE_EVENT_LIFE 0u
+/* It posts this one after it has freed frames of a pool that the core watches. */
+#define YOKE_WIRE_EVENT_SWEPT 1u
 
 /* What a member sleeps for, unless that has a handle. */
 #define YOKE_WAIT_EVENT 0x1000u     /* plus YOKE_EVENTS times the listening core, plus the event */

@@ -156,6 +156,11 @@ int yoke_event_listen(yoke_listener *listener, int sender, unsigned id, yoke_eve
     return start_listening(listener, sender, id, callback, context);
 }
 
+int yoke_events_hear_supervisor(yoke_listener *listener, unsigned id, yoke_event_callback *callback)
+{
+    return start_listening(listener, (int)yoke_local.layout.cores, id, callback, NULL);
+}
+
 int yoke_events_listen_to_supervisor(yoke_listener *listener, unsigned id, yoke_event_callback *callback,
                                      void *context)
 {

@@ -18,4 +18,7 @@ bool yoke_events_run_next(void);
 int yoke_events_listen_to_supervisor(yoke_listener *listener, unsigned id, yoke_event_callback *callback,
                                      void *context);
 
+/* Listens to an event of the supervisor's, without a first call. */
+int yoke_events_hear_supervisor(yoke_listener *listener, unsigned id, yoke_event_callback *callback);
+
 #endif

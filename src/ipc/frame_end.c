@@ -137,6 +137,39 @@ int yoke_frame_count(yoke_frame_end end, unsigned channel)
     return result;
 }
 
+/* Peers fence for themselves once they see a note, so only the first one needs the heavy fence. */
+YOKE_HOT bool has_notes(const struct yoke_wire_frame_seat *seat)
+{
+    uint32_t any = 0;
+    for (uint32_t index = 0; index < YOKE_FRAME_NOTES; index++)
+        any |= yoke_peek(&seat->notes[index]);
+    return any;
+}
+
+/* Orders the caller's put or get before a look at a seat's notes, and tells whether there are any. */
+YOKE_HOT bool fence_for_notes(const struct yoke_wire_frame_seat *seat)
+{
+    yoke_port_light_fence();
+    /* Firmware's heavy fence does not reach this processor. */
+    if (YOKE_PORT_HAS_HEAVY_FENCE && !yoke_peek(&seat->firmware) && !has_notes(seat))
+        return false;
+    yoke_port_fence();
+    return has_notes(seat);
+}
+
+int yoke_frame_noted_readers(yoke_frame_end end)
+{
+    struct frame_end *view = frame_end_for(end);
+    yoke_port_key key;
+    int result = frame_enter_end(view, end, FRAME_EITHER, &key);
+    if (YOKE_UNLIKELY(result < 0))
+        return result;
+    for (uint32_t seat = 0; seat < view->shape.readers; seat++)
+        result |= (int)fence_for_notes(&view->queue->readers[seat]) << seat;
+    frame_leave_end(view, key);
+    return result;
+}
+
 int yoke_frame_set_note(yoke_frame_end end, unsigned index, uint32_t value)
 {
     struct frame_end *view = frame_end_for(end);
@@ -147,8 +180,13 @@ int yoke_frame_set_note(yoke_frame_end end, unsigned index, uint32_t value)
         return result;
     yoke_word *note = &seat_of(view, view->seat)->notes[index];
     if (yoke_peek(note) != value) {
+        bool is_first = !has_notes(seat_of(view, view->seat));
         yoke_store(note, value);
-        yoke_port_heavy_fence(); /* the note before the caller's look at the queue */
+        /* The note before the caller's look at the queue. */
+        if (is_first)
+            yoke_port_heavy_fence();
+        else
+            yoke_port_fence();
     }
     frame_leave_end(view, key);
     return YOKE_OK;
@@ -158,12 +196,10 @@ static int describe_seat(const struct frame_end *end, uint32_t seat, uint32_t ch
 {
     if (seat != YOKE_WRITER_SEAT && seat >= end->shape.readers)
         return YOKE_ERROR_ARGUMENT;
-    yoke_port_light_fence(); /* the caller's put or get before the notes */
+    const struct yoke_wire_frame_seat *wire = seat_of(end, seat);
+    fence_for_notes(wire);
     if (!is_open(end, seat))
         return YOKE_ERROR_NOT_FOUND;
-    const struct yoke_wire_frame_seat *wire = seat_of(end, seat);
-    if (yoke_peek(&wire->firmware))
-        yoke_port_fence(); /* firmware's heavy fence does not reach this processor */
     uint32_t core = yoke_peek(&wire->core);
     int queued = seat == YOKE_WRITER_SEAT ? 0 : count_for(end, seat, channel);
     if (queued < 0 || core >= yoke_local.layout.cores)

@@ -111,11 +111,7 @@ int yoke_frame_free(yoke_frame *frame)
     int result = frame_enter(&visit, frame);
     if (YOKE_UNLIKELY(result < 0))
         return result;
-    /* A dirty line left here would later land on the next holder. Dropping it would lose what a duplicate
-     * needs. */
-    frame_keep_up(visit.pool, visit.index, 0, true);
-    yoke_ledger_set_state(yoke_ledger_of(frame), visit.pointer, YOKE_FRAME_FREE);
-    frame_announce_free(visit.pool);
+    frame_free_entered(&visit);
     frame_leave(&visit);
     return YOKE_OK;
 }

@@ -149,6 +149,15 @@ YOKE_HOT void frame_announce_free(const struct frame_pool *pool)
     }
 }
 
+YOKE_HOT void frame_free_entered(const struct frame_visit *visit)
+{
+    /* A dirty line left here would later land on the next holder. Dropping it would lose what a duplicate
+     * needs. */
+    frame_keep_up(visit->pool, visit->index, 0, true);
+    yoke_ledger_set_state(yoke_ledger_of(visit->frame), visit->pointer, YOKE_FRAME_FREE);
+    frame_announce_free(visit->pool);
+}
+
 /* Makes this member the holder of a free original, or with `original` below the pool's count, of a duplicate
  * that refers to it. Returns the header's index, YOKE_ERROR_TIMEOUT if there is none, or another error. */
 #define FRAME_NEW UINT32_MAX

@@ -100,6 +100,11 @@ int yoke_frame_pool_open(const char *name, yoke_time deadline, yoke_frame_pool *
     return introduce(yoke_ask_open(YOKE_KIND_FRAME_POOL, name, deadline, pool), pool);
 }
 
+int yoke_frame_pool_open_handle(yoke_frame_pool pool)
+{
+    return introduce(yoke_ask_open_handle(YOKE_KIND_FRAME_POOL, pool), &pool);
+}
+
 int yoke_frame_pool_close(yoke_frame_pool pool)
 {
     return yoke_ask_close(YOKE_KIND_FRAME_POOL, pool);
@@ -116,6 +121,11 @@ int yoke_frame_queue_create(const char *name, const yoke_frame_queue_config *con
 int yoke_frame_queue_open(const char *name, yoke_time deadline, yoke_frame_queue *queue)
 {
     return yoke_ask_open(YOKE_KIND_FRAME_QUEUE, name, deadline, queue);
+}
+
+int yoke_frame_queue_open_handle(yoke_frame_queue queue)
+{
+    return yoke_ask_open_handle(YOKE_KIND_FRAME_QUEUE, queue);
 }
 
 int yoke_frame_queue_close(yoke_frame_queue queue)

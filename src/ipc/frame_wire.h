@@ -103,6 +103,8 @@ struct yoke_wire_frame_user {
     yoke_word claiming;         /* one above the index of the header that it is taking, or 0 */
     yoke_word watermark;
     yoke_word untouched;
+    yoke_word watches;            /* a count */
+    yoke_word watch_event;        /* YOKE_EVENTS plus the id, or 0 before the first watch */
     YOKE_LINE yoke_word relays[]; /* by original: how often the member has duplicated a duplicate of it */
 };
 YOKE_WIRE_SIZE(struct yoke_wire_frame_user, 128);
@@ -111,8 +113,9 @@ YOKE_WIRE_SIZE(struct yoke_wire_frame_user, 128);
  * header, one above the number of the member that may take it when it is free, or 0. */
 struct yoke_wire_frame_pool {
     YOKE_LINE struct yoke_wire_frame_pool_shape shape; /* by the supervisor */
+    YOKE_LINE yoke_word watched;                       /* a hint: some member has watched the pool */
 };
-YOKE_WIRE_SIZE(struct yoke_wire_frame_pool, 128);
+YOKE_WIRE_SIZE(struct yoke_wire_frame_pool, 256);
 
 YOKE_HOT struct yoke_wire_frame_user *yoke_frame_user(struct yoke_wire_frame_pool *pool, uint32_t user_bytes,
                                                       uint32_t member)

@@ -2,7 +2,8 @@
 set(harness "${PROJECT_SOURCE_DIR}/tests/behaviour")
 foreach(target IN LISTS YOKE_TARGETS)
     set(common TARGET ${target} OPTIONS "-I${harness}"
-               SOURCES modules.c messages.c objects.c "${harness}/harness/harness.c")
+               SOURCES modules.c messages.c objects.c rings.c frames.c "${harness}/harness/harness.c"
+                       "${harness}/harness/fixtures.c")
     yoke_program(syslink-core-${target} API bios OUTPUT core-${target} ${common})
     set(host native)
     if(NOT target IN_LIST YOKE_FIRMWARE_TARGETS)

@@ -29,5 +29,18 @@ void gates_exclude(void);
 void lists_link(void);
 void block_heaps(void);
 void heaps_in_a_late_region(void);
+void ring_handles(void);
+void ring_grants(void);
+void ring_exact_grants(void);
+void ring_attributes(void);
+void ring_flushes(void);
+void ring_notifiers(void);
+void ring_under_load(void);
+void ring_outlives_a_peer(void);
+void frame_managers(void);
+void frame_queues(void);
+void frame_notifiers(void);
+void frames_under_load(void);
+void frames_outlive_a_reader(void);
 
 #endif

@@ -10,6 +10,7 @@
 #include <ti/syslink/inc/_MultiProc.h>
 #include <ti/syslink/inc/_NameServer.h>
 #include <ti/syslink/inc/_Notify.h>
+#include <ti/syslink/inc/_RingIO.h>
 #include <ti/syslink/inc/_SharedRegion.h>
 #include <ti/syslink/utils/MemoryOS.h>
 
@@ -61,5 +62,6 @@ CONFIGURED(SharedRegion, ((SharedRegion_Config){SharedRegion_getNumRegions(), TR
 CONFIGURED(Notify, ((Notify_Config){Notify_MAXEVENTS, UNLIMITED, 1, 5}))
 CONFIGURED(MessageQ, ((MessageQ_Config){FALSE, YOKE_TI_MESSAGE_HEAPS, UNLIMITED, NAME_LENGTH}))
 CONFIGURED(ListMP, ((ListMP_Config){UNLIMITED, NAME_LENGTH}))
+CONFIGURED(RingIO, ((RingIO_Config){UNLIMITED, NAME_LENGTH}))
 CONFIGURED(HeapMemMP, ((HeapMemMP_Config){UNLIMITED, NAME_LENGTH}))
 CONFIGURED(HeapBufMP, ((HeapBufMP_Config){UNLIMITED, NAME_LENGTH, yoke_ti_setting("HeapBufMP.trackAllocs", false)}))

@@ -93,6 +93,8 @@ static void forget_settings(struct object *pool, uint32_t member)
     struct yoke_wire_frame_user *user = yoke_frame_user(pool->state, shape_of(pool)->user_bytes, member);
     yoke_poke(&user->watermark, 0);
     yoke_poke(&user->untouched, 0);
+    yoke_poke(&user->watches, 0);
+    yoke_poke(&user->watch_event, 0);
 }
 
 /* The member goes on keeping its headers: others take them as from any keeper. */
@@ -118,6 +120,17 @@ static bool is_abandoned(const struct yoke_wire_frame_pool_shape *shape, uint32_
     return ledger_at(shape, index)->state == state && !frame_can_arrive(state, ticket, position, departed);
 }
 
+static void tell_watchers(struct object *pool)
+{
+    yoke_port_fence(); /* the frames that were freed before `watches` */
+    for (uint32_t member = 0; member < directory.members_used; member++) {
+        uint32_t core = yoke_peek(&yoke_member(member)->core);
+        if (yoke_load(&yoke_frame_user(pool->state, shape_of(pool)->user_bytes, member)->watches) &&
+            core < yoke_local.layout.cores)
+            members_post_for(yoke_local.member, core, YOKE_WIRE_EVENT_SWEPT, 0);
+    }
+}
+
 static void sweep(struct object *pool, uint32_t departed)
 {
     const struct yoke_wire_frame_pool_shape *shape = shape_of(pool);
@@ -128,8 +141,10 @@ static void sweep(struct object *pool, uint32_t departed)
             freed = true;
         }
     }
-    if (freed)
+    if (freed) {
         yoke_members_wake();
+        tell_watchers(pool);
+    }
 }
 
 void frame_pools_sweep(void)

@@ -57,6 +57,7 @@ void members_release(uint32_t member, bool died);
 void members_show_core(uint32_t core, bool up, yoke_core_state state);
 bool member_is_of(uint32_t member, uint32_t core); /* and present */
 uint64_t members_leave(uint32_t member);
+void members_post_for(uint32_t member, uint32_t core, uint32_t id, uint32_t payload); /* an event */
 bool member_is_firmware(uint32_t member);
 bool member_sees(uint32_t member, uint32_t region);
 uint32_t member_regions(uint32_t member);      /* those that it sees, a bit each */

@@ -188,7 +188,7 @@ void members_release(uint32_t member, bool died)
     yoke_port_ring(supervisor(), UINT32_MAX);
 }
 
-static void post_for(uint32_t member, uint32_t core, uint32_t id, uint32_t payload)
+void members_post_for(uint32_t member, uint32_t core, uint32_t id, uint32_t payload)
 {
     uint32_t listener = core;
     do {
@@ -219,7 +219,7 @@ uint64_t members_leave(uint32_t member)
     for (uint32_t core = 0; core < yoke_local.layout.cores; core++) {
         halts |= (uint64_t)(wills[core] == YOKE_WIRE_WILL_HALT) << core;
         if ((wills[core] & (0x10000u - YOKE_EVENTS)) == YOKE_WIRE_WILL_POST)
-            post_for(member, core, wills[core] % YOKE_EVENTS, wills[core] >> 16);
+            members_post_for(member, core, wills[core] % YOKE_EVENTS, wills[core] >> 16);
     }
     return halts;
 }
@@ -233,7 +233,7 @@ void members_show_core(uint32_t core, bool up, yoke_core_state state)
     yoke_store(&yoke_core_at(core)->changes, ++*changes);
     queues_report_change(core, up);
     for (uint32_t listener = 0; listener < yoke_local.layout.cores; listener++)
-        post_for(supervisor(), listener, YOKE_WIRE_EVENT_LIFE, core);
+        members_post_for(supervisor(), listener, YOKE_WIRE_EVENT_LIFE, core);
 }
 
 json_t *members_describe(void)
