@@ -16,7 +16,7 @@ struct view {
     struct yoke_wire_stream_record record;
 };
 
-/* Notes the attribute at `index`, if any. One whose place a dead reader had already passed is due now. */
+/* Notes the attribute at `index`, if any. */
 static int view_attribute(const struct yoke_end *end, struct view *view, uint32_t index)
 {
     view->attribute = index != view->index;
@@ -24,9 +24,8 @@ static int view_attribute(const struct yoke_end *end, struct view *view, uint32_
         return YOKE_OK;
     if (yoke_record_fetch(end, index, view->index, &view->record) < 0)
         return YOKE_ERROR_CORRUPT;
-    uint32_t before = view->record.position - end->acquired;
-    view->before = (int32_t)before < 0 ? 0 : before;
-    return before + end->shape.capacity <= 2 * end->shape.capacity ? YOKE_OK : YOKE_ERROR_CORRUPT;
+    view->before = view->record.position - end->acquired;
+    return view->before <= end->shape.capacity ? YOKE_OK : YOKE_ERROR_CORRUPT;
 }
 
 /* Loads in the opposite order to the writer's stores. */
@@ -181,14 +180,18 @@ YOKE_HOT uint32_t publish_released(struct yoke_end *end)
     return position;
 }
 
-static void publish_released_index(struct yoke_end *end, uint32_t index)
+/* Frees the attributes before `index` too, in such a way that the supervisor can finish the job. */
+static void publish_both(struct yoke_end *end, uint32_t index)
 {
+    yoke_stream_make_plan(end->own, end->released, index);
+    publish_released(end);
     yoke_store(&end->own->released_index, end->released_index = index);
+    yoke_store(&end->own->planned, 0);
     yoke_end_wake_all(end);
 }
 
-/* Frees the attributes that were taken and have no held byte before them. */
-YOKE_COLD int release_attributes(struct yoke_end *end)
+/* A release also frees the attributes that were taken and have no held byte before them. */
+YOKE_COLD int release_with_attributes(struct yoke_end *end)
 {
     uint32_t index = end->released_index;
     for (struct yoke_wire_stream_record record; index != end->acquired_index;
@@ -198,7 +201,7 @@ YOKE_COLD int release_attributes(struct yoke_end *end)
         if (yoke_stream_before(end->released, record.position))
             break;
     }
-    publish_released_index(end, index);
+    publish_both(end, index);
     return YOKE_OK;
 }
 
@@ -214,9 +217,9 @@ int yoke_reader_release(struct yoke_end *end, const struct yoke_end_call *call)
         size -= stranded;
     }
     end->released += size;
-    uint32_t position = publish_released(end);
     if (YOKE_UNLIKELY(end->released_index != end->acquired_index))
-        return release_attributes(end);
+        return release_with_attributes(end);
+    uint32_t position = publish_released(end);
     /* The writer has at most this much room, whatever it holds, skips or is about to release. */
     if (yoke_end_peer_may_sleep(end)) {
         yoke_port_fence(); /* our `released` before the writer's, which a flush may move back */
@@ -262,8 +265,10 @@ int yoke_reader_take_attribute(struct yoke_end *end, const struct yoke_end_call 
     if (!claim(end, &view, end->acquired, next))
         return YOKE_ERROR_TIMEOUT;
     yoke_record_fetch_payload(end, index, call->payload_out, attribute.size);
-    if (end->acquired == end->released)
-        publish_released_index(end, next);
+    if (end->acquired == end->released) {
+        yoke_store(&end->own->released_index, end->released_index = next);
+        yoke_end_wake_all(end);
+    }
     return view.attribute && !view.before;
 }
 
@@ -314,8 +319,7 @@ int yoke_reader_flush(struct yoke_end *end, const struct yoke_end_call *call)
             end->reader.oldest = end->released;
         end->reader.stranded += held;
         end->released = end->acquired;
-        publish_released(end);
-        publish_released_index(end, index);
+        publish_both(end, index);
     }
     return YOKE_OK;
 }

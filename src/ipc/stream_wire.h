@@ -49,7 +49,7 @@ struct yoke_wire_stream_end {
     YOKE_LINE yoke_word acquired;
     yoke_word acquired_index;
     yoke_word resume;  /* reader: where its successor starts; `released` may lag behind */
-    yoke_word planned; /* writer: the next two are about to become `released` and `released_index` */
+    yoke_word planned; /* the next two are about to become `released`, or `resume`, and `released_index` */
     yoke_word plan;
     yoke_word plan_index;
     /* What seldom changes. */
@@ -93,6 +93,13 @@ YOKE_HOT bool yoke_stream_before(uint32_t position, uint32_t other)
 YOKE_HOT bool yoke_stream_lap_is_void(uint32_t lap, uint32_t written, uint32_t read)
 {
     return yoke_stream_before(written, lap) || (written == lap && read != written);
+}
+
+YOKE_HOT void yoke_stream_make_plan(struct yoke_wire_stream_end *end, uint32_t position, uint32_t index)
+{
+    yoke_poke(&end->plan, position);
+    yoke_poke(&end->plan_index, index);
+    yoke_store(&end->planned, 1);
 }
 
 /* The index goes first, so that a reader who sees data also sees the attributes before it. */

@@ -120,9 +120,7 @@ static void fill_foot(const struct yoke_end *end, uint32_t size)
 /* Changes both released words, in such a way that the supervisor can finish the job. */
 static void publish_both(struct yoke_end *end, uint32_t position, uint32_t index)
 {
-    yoke_poke(&end->own->plan, end->released = position);
-    yoke_poke(&end->own->plan_index, end->released_index = index);
-    yoke_store(&end->own->planned, 1);
+    yoke_stream_make_plan(end->own, end->released = position, end->released_index = index);
     yoke_stream_follow_plan(end->own, position, index);
 }
 

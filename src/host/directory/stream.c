@@ -134,6 +134,18 @@ static void settle_writer(struct yoke_wire_stream *wire)
     yoke_store(&writer->flushes, flushes + flushes % 2);
 }
 
+/* The same for the reader. */
+static void settle_reader(struct yoke_wire_stream_end *reader)
+{
+    bool planned = yoke_peek(&reader->planned);
+    if (planned)
+        yoke_store(&reader->resume, yoke_peek(&reader->plan));
+    yoke_store(&reader->released, yoke_peek(&reader->resume));
+    if (planned)
+        yoke_store(&reader->released_index, yoke_peek(&reader->plan_index));
+    yoke_store(&reader->planned, 0);
+}
+
 static void vacate(struct object *object, uint32_t role)
 {
     struct stream *stream = object->data;
@@ -143,7 +155,7 @@ static void vacate(struct object *object, uint32_t role)
     if (role == YOKE_STREAM_WRITER)
         settle_writer(wire);
     else
-        yoke_store(&end->released, yoke_peek(&end->resume));
+        settle_reader(end);
     yoke_poke(&end->acquired, yoke_peek(&end->released));
     yoke_poke(&end->acquired_index, yoke_peek(&end->released_index));
     for (uint32_t note = 0; note < YOKE_STREAM_NOTES; note++)
