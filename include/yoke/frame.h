@@ -178,7 +178,8 @@ int yoke_frame_put_many(yoke_frame_end writer, const uint32_t *channels, yoke_fr
  * NULL on failure. */
 int yoke_frame_get(yoke_frame_end reader, unsigned channel, yoke_time deadline, yoke_frame **frame);
 
-/* Takes one frame from each of `channels`, which may repeat, or else none. If it is NULL, all are 0. */
+/* Takes one frame from each of `channels`, which may repeat, or else none. If it is NULL, all are 0. Also
+ * fails with YOKE_ERROR_TOO_BIG if that is more than a channel's `depth` and what was put back. */
 int yoke_frame_get_many(yoke_frame_end reader, const uint32_t *channels, yoke_time deadline,
                         yoke_frame **frames, size_t count);
 

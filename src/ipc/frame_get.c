@@ -15,6 +15,8 @@ YOKE_HOT int look_for(const struct frame_end *end, uint32_t channel, uint32_t ne
     uint32_t put_back = yoke_peek(&lane->put_back);
     if (YOKE_UNLIKELY(put_back >= needed))
         return YOKE_OK;
+    if (YOKE_UNLIKELY(needed > 1 && needed - put_back > end->shape.depth))
+        return YOKE_ERROR_TOO_BIG;
     int filled = yoke_frame_lane_settle(lane, end->shape.slots, end->ticket);
     if (filled <= 0)
         return filled < 0 ? filled : YOKE_ERROR_TIMEOUT;
@@ -136,8 +138,11 @@ YOKE_HOT int get_entered(const struct frame_end *end, const struct order *order)
         uint32_t channel = frame_channel(order->channels, i);
         if (YOKE_UNLIKELY(channel >= end->shape.channels))
             return YOKE_ERROR_ARGUMENT;
-        if (result == YOKE_OK)
-            result = look_for(end, channel, frame_occurrences(order->channels, i));
+        if (result != YOKE_OK && result != YOKE_ERROR_TIMEOUT)
+            continue;
+        int found = look_for(end, channel, frame_occurrences(order->channels, i));
+        if (found < 0)
+            result = found; /* an error outweighs a shortage */
     }
     if (result < 0)
         return result == YOKE_ERROR_TIMEOUT ? shortage : result;

@@ -79,6 +79,17 @@ static void bad_parameters_are_refused(void)
     CHECK_FAILS(yoke_frame_open_reader(YOKE_NO_HANDLE, &handle), BAD_HANDLE);
 }
 
+static void a_vector_that_can_never_arrive_is_refused(void)
+{
+    yoke_frame_queue queue = shared_frame_queue((yoke_frame_queue_config){.channels = 2, .depth = 2});
+    yoke_frame_end end = shared_ends(queue, A, 1 << B);
+    yoke_frame *frames[3];
+    if (role != B)
+        return;
+    CHECK_FAILS(yoke_frame_get_many(end, NULL, YOKE_FOREVER, frames, 3), TOO_BIG);
+    CHECK_FAILS(yoke_frame_get_many(end, (uint32_t[]){0, 1, 0}, YOKE_NO_WAIT, frames, 3), TIMEOUT);
+}
+
 static void misuse_is_an_error_and_loses_nothing(void)
 {
     yoke_frame_pool pool = shared_frame_pool("frames", two_planes(2, 0));
@@ -326,7 +337,8 @@ static void ends_see_each_other(void)
 
 CASES(CASE(a_frame_has_its_pools_shape), CASE(a_pool_stays_inside_the_memory_it_is_given),
       CASE(bad_parameters_are_refused), CASE(misuse_is_an_error_and_loses_nothing),
-      CASE(every_reader_gets_every_frame), CASE(a_reader_forwards_duplicates),
-      CASE(three_cores_contend_for_two_frames), CASE(frames_wait_for_the_first_reader),
-      CASE(a_frame_outlives_its_pools_last_close), CASE(a_reader_must_see_the_pool),
-      CASE(watermarks_hold_back_the_common_wait), CASE(vector_calls_wait_for_all), CASE(ends_see_each_other))
+      CASE(a_vector_that_can_never_arrive_is_refused), CASE(every_reader_gets_every_frame),
+      CASE(a_reader_forwards_duplicates), CASE(three_cores_contend_for_two_frames),
+      CASE(frames_wait_for_the_first_reader), CASE(a_frame_outlives_its_pools_last_close),
+      CASE(a_reader_must_see_the_pool), CASE(watermarks_hold_back_the_common_wait),
+      CASE(vector_calls_wait_for_all), CASE(ends_see_each_other))
