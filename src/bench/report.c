@@ -129,6 +129,7 @@ static void print_percentiles(const struct bench_series *series, enum state stat
     print_figure(statistics_quantile(trips, count, 0.5));
     print_figure(statistics_quantile(trips, count, 0.99));
     print_figure(statistics_quantile(trips, count, 0.999));
+    print_figure(count ? trips[count - 1] : NAN);
     free(trips);
 }
 
@@ -142,7 +143,8 @@ static void print_table(const struct bench_series *series, size_t count, enum st
         return;
     printf("\n%s: %s (%s; %s)\n", scenario->name, scenario->title, scenario->unit, state_names[state]);
     printf("  %-12s %6s %9s%s%s\n", "", "rounds", "typical",
-           scenario->trips ? "       p50       p99     p99.9" : "", scenario->asleep ? "  sleeps" : "");
+           scenario->trips ? "       p50       p99     p99.9   longest" : "",
+           scenario->asleep ? "  sleeps" : "");
     for (const struct bench_series *one = series; one < series + count; one++) {
         struct summary summary = summarize(one, state);
         printf("  %-12s %6u", one->row->contender, summary.rounds);
@@ -208,24 +210,56 @@ static void print_verdict(const struct bench_target *target, const struct bench_
         printf(" (far: %.2f%s)", far, suffix);
 }
 
+static size_t count_targets(const struct bench_scenario *scenario)
+{
+    size_t count = 0;
+    while (count < sizeof scenario->targets / sizeof *scenario->targets && scenario->targets[count].kind)
+        count++;
+    return count;
+}
+
+/* Valid until the next call. */
+static const char *target_text(const struct bench_scenario *scenario, const struct bench_target *target)
+{
+    static char text[128];
+    const char *own = target->contender;
+    if (target->kind == BENCH_ABSOLUTE)
+        snprintf(text, sizeof text, "%s at most %g %s", own, target->bound, scenario->unit);
+    else if (target->kind == BENCH_BEHIND)
+        snprintf(text, sizeof text, "%s at most %g %s more than %s", own, target->bound, scenario->unit,
+                 target->other);
+    else if (target->kind == BENCH_AT_MOST)
+        snprintf(text, sizeof text, "%s at most %gx the time of %s", own, target->bound, target->other);
+    else
+        snprintf(text, sizeof text, "%s at least %gx as fast as %s", own, target->bound, target->other);
+    return text;
+}
+
+/* Of the first two columns of the targets. */
+static int name_width, text_width;
+
+static void widen(int *width, const char *text)
+{
+    if ((int)strlen(text) > *width)
+        *width = (int)strlen(text);
+}
+
+static void measure_targets(const struct bench_series *series, size_t count)
+{
+    (void)count;
+    const struct bench_scenario *scenario = series->scenario;
+    for (size_t index = 0; index < count_targets(scenario); index++) {
+        widen(&name_width, scenario->name);
+        widen(&text_width, target_text(scenario, &scenario->targets[index]));
+    }
+}
+
 static void print_targets(const struct bench_series *series, size_t count)
 {
     const struct bench_scenario *scenario = series->scenario;
-    for (size_t index = 0; index < sizeof scenario->targets / sizeof *scenario->targets; index++) {
+    for (size_t index = 0; index < count_targets(scenario); index++) {
         const struct bench_target *target = &scenario->targets[index];
-        if (!target->kind)
-            break;
-        char text[128];
-        if (target->kind == BENCH_ABSOLUTE)
-            snprintf(text, sizeof text, "at most %g %s", target->bound, scenario->unit);
-        else if (target->kind == BENCH_BEHIND)
-            snprintf(text, sizeof text, "at most %g %s more than %s", target->bound, scenario->unit,
-                     target->other);
-        else if (target->kind == BENCH_AT_MOST)
-            snprintf(text, sizeof text, "at most %gx the time of %s", target->bound, target->other);
-        else
-            snprintf(text, sizeof text, "at least %gx as fast as %s", target->bound, target->other);
-        printf("  %-10s %s %-38s ", scenario->name, target->contender, text);
+        printf("  %-*s  %-*s  ", name_width, scenario->name, text_width, target_text(scenario, target));
 
         const struct bench_series *own = find(series, count, target->contender);
         const struct bench_series *other = target->other ? find(series, count, target->other) : own;
@@ -254,5 +288,6 @@ void bench_report(const struct bench_series *series, size_t count, const struct 
     find_states(series, count);
     each_scenario(series, count, print_tables);
     puts("\nTargets (judged in the near state, where states apply)");
+    each_scenario(series, count, measure_targets);
     each_scenario(series, count, print_targets);
 }
