@@ -103,4 +103,52 @@ static void messages_travel_and_come_back(void)
     }
 }
 
-CASES(CASE(random_blocks_never_overlap), CASE(bad_frees_are_refused), CASE(messages_travel_and_come_back))
+static void own_memory_is_cut_to_lines_and_not_shared(void)
+{
+    yoke_heap heap;
+    yoke_heap other;
+    void *block;
+    yoke_region_info board;
+    if (role != A)
+        return;
+    yoke_heap_config config = {.size = 4096, .region = 1, .memory = (char *)scratch() + 1};
+    CHECK_OK(yoke_region_describe(config.region, &board));
+    CHECK_OK(yoke_heap_create_with(NULL, &config, &heap));
+    CHECK_FAILS(yoke_heap_create_with(NULL, &config, &other), EXISTS);
+    CHECK_OK(yoke_heap_alloc(heap, 4096 - board.line, 0, &block));
+    CHECK(block == (char *)scratch() + board.line);
+    CHECK_FAILS(yoke_heap_alloc(heap, 1, 0, &block), NO_MEMORY);
+    CHECK_OK(yoke_heap_close(heap));
+    config.region = 0;
+    CHECK_FAILS(yoke_heap_create_with(NULL, &config, &other), ARGUMENT);
+}
+
+static void the_users_gate_makes_several_calls_one_step(void)
+{
+    yoke_heap heap = YOKE_NO_HANDLE;
+    yoke_gate gate;
+    yoke_gate_info info;
+    void *block;
+    if (role == A) {
+        CHECK_OK(yoke_gate_create(NULL, &gate));
+        CHECK_OK(yoke_heap_create_with(NULL, &(yoke_heap_config){.size = SIZE, .gate = gate}, &heap));
+        CHECK_OK(yoke_gate_close(gate)); /* the heap keeps it */
+        after_case(close_empty_heap, heap);
+        CHECK_OK(yoke_gate_enter(gate, patiently()));
+        CHECK_OK(yoke_heap_alloc(heap, SIZE, 0, &block));
+    }
+    heap = share(A, heap);
+    gate = yoke_heap_gate(heap);
+    if (role == A) {
+        AWAIT(yoke_gate_describe(gate, &info) == YOKE_OK && info.waiting == 1);
+        CHECK_OK(yoke_heap_free(heap, block));
+        CHECK_OK(yoke_gate_leave(gate));
+    }
+    if (role == B) {
+        CHECK_OK(yoke_heap_alloc(heap, SIZE, 0, &block));
+        CHECK_OK(yoke_heap_free(heap, block));
+    }
+}
+
+CASES(CASE(random_blocks_never_overlap), CASE(bad_frees_are_refused), CASE(messages_travel_and_come_back),
+      CASE(own_memory_is_cut_to_lines_and_not_shared), CASE(the_users_gate_makes_several_calls_one_step))

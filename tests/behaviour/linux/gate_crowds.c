@@ -105,4 +105,48 @@ static void a_thread_that_ends_abandons_its_gates(void)
     }
 }
 
-CASES(CASE(the_survivors_carry_on), CASE(a_thread_that_ends_abandons_its_gates))
+static void stop_inside(uint32_t unused)
+{
+    (void)unused;
+    CHECK_OK(yoke_gate_enter(gate, patiently()));
+    announce(1);
+    CHECK_OK(raise(SIGSTOP));
+}
+
+static void stop_with_a_message(uint32_t unused)
+{
+    void *message;
+    (void)unused;
+    CHECK_OK(yoke_heap_alloc_message(heap, 100, &message));
+    announce(2);
+    CHECK_OK(raise(SIGSTOP));
+}
+
+/* The supervisor needs the heap's gate to free the dead member's message. */
+static void a_stopped_holder_does_not_stop_the_supervisor(void)
+{
+    yoke_heap_stats stats;
+    if (role != A)
+        return;
+    CHECK_OK(yoke_gate_create(NULL, &gate));
+    CHECK_OK(yoke_heap_create_with(NULL, &(yoke_heap_config){.size = 4096, .gate = gate}, &heap));
+    int victim = start_member(stop_with_a_message, 0);
+    AWAIT(announced(A) == 2);
+    int holder = start_member(stop_inside, 0);
+    AWAIT(announced(A) == 1);
+    kill_child(victim);
+    for (int turn = 0; turn < 5; turn++) {
+        linger();
+        CHECK_OK(yoke_list_create(NULL, gate, &list));
+        CHECK_OK(yoke_list_close(list));
+    }
+    kill_child(holder);
+    AWAIT(yoke_heap_describe(heap, &stats) == YOKE_OK && stats.in_use == 0);
+    CHECK_EQUAL(yoke_gate_enter(gate, patiently()), YOKE_GATE_ABANDONED); /* the heap's calls kept the news */
+    CHECK_OK(yoke_gate_leave(gate));
+    CHECK_OK(yoke_heap_close(heap));
+    CHECK_OK(yoke_gate_close(gate));
+}
+
+CASES(CASE(the_survivors_carry_on), CASE(a_thread_that_ends_abandons_its_gates),
+      CASE(a_stopped_holder_does_not_stop_the_supervisor))
