@@ -128,7 +128,7 @@ static void the_users_gate_makes_several_calls_one_step(void)
     yoke_heap heap = YOKE_NO_HANDLE;
     yoke_gate gate;
     yoke_gate_info info;
-    void *block;
+    void *block = NULL;
     if (role == A) {
         CHECK_OK(yoke_gate_create(NULL, &gate));
         CHECK_OK(yoke_heap_create_with(NULL, &(yoke_heap_config){.size = SIZE, .gate = gate}, &heap));
