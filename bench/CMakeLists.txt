@@ -8,7 +8,8 @@ endif()
 enable_language(CXX)
 yoke_glob(peer_sources *.c *.cpp)
 list(FILTER peer_sources EXCLUDE REGEX "/bench/bios/[^/]*$")
-yoke_program(bench-bios TARGET native OUTPUT yoke-bench-bios API bios SOURCES bios/task.c ../src/bench/payload.c)
+yoke_program(bench-bios TARGET native OUTPUT yoke-bench-bios API bios
+             SOURCES bios/task.c syslink_streams_side.c ../src/bench/payload.c)
 yoke_program(bench TARGET native OUTPUT yoke-bench SOURCES ${peer_sources} API syslink
              OPTIONS "-DBENCH_BIOS_PROGRAM=\"${CMAKE_CURRENT_BINARY_DIR}/yoke-bench-bios\""
              LIBRARIES yoke-harness PkgConfig::PEERS iceoryx_binding_c::iceoryx_binding_c)

@@ -13,8 +13,8 @@
 #include <ti/syslink/SysLink.h>
 #include <unistd.h>
 
-#include "bench/contenders/member.h"
 #include "syslink.h"
+#include "syslink_host.h"
 
 #define MESSAGE_BYTES (sizeof(MessageQ_MsgHeader) + BENCH_SMALL)
 
@@ -47,7 +47,8 @@ static void start_task(const struct bench_side *side)
         dup2(ends[1], STDIN_FILENO);
         dup2(ends[1], STDOUT_FILENO);
         setenv("YOKE_CORE", "C1", 1);
-        bench_system(execl(BENCH_BIOS_PROGRAM, BENCH_BIOS_PROGRAM, side->scenario->name, "C0", NULL),
+        bench_system(execl(BENCH_BIOS_PROGRAM, BENCH_BIOS_PROGRAM, side->scenario->name, side->row->contender,
+                           "C0", NULL),
                      "start the BIOS program");
     }
     close(ends[1]);
@@ -55,14 +56,13 @@ static void start_task(const struct bench_side *side)
     await_task();
 }
 
-static void run_task(uint64_t count)
+void run_task(uint64_t count)
 {
     bench_system(write(task_socket, &count, sizeof count), "write to the BIOS program");
     await_task();
 }
 
-/* Returns whether this side is the host. */
-static bool open_syslink(struct bench_side *side)
+bool open_syslink(struct bench_side *side)
 {
     if (side->index == 1) {
         start_task(side);
@@ -74,7 +74,7 @@ static bool open_syslink(struct bench_side *side)
     return true;
 }
 
-static void close_syslink(struct bench_side *side)
+void close_syslink(struct bench_side *side)
 {
     if (side->index == 1) {
         close(task_socket);
@@ -225,9 +225,6 @@ static void run_events(struct bench_side *side, uint64_t count, uint64_t *stamps
         continue;
 }
 
-#define PAIR \
-    .sides = 2, .size = BENCH_SMALL, .by_state = true, .targets = {{BENCH_AT_MOST, "syslink", "yoke", 1.15}}
-#define TRIP PAIR, .unit = "ns", .depth = 1, .trips = true
 BENCH_SCENARIO(.name = "messageq-trip", .title = "MessageQ round trip", .order = 200, TRIP)
 BENCH_SCENARIO(.name = "messageq-one-way", .title = "MessageQ one way", .unit = "ns per message",
                .order = 201, .depth = BENCH_DEPTH, PAIR)
@@ -235,12 +232,6 @@ BENCH_SCENARIO(.name = "notify-trip", .title = "Notify round trip", .order = 202
 BENCH_SCENARIO(.name = "notify-one-way", .title = "Notify one way", .unit = "ns per event", .order = 203,
                .depth = 1, PAIR)
 
-#define NATIVE                                                                                            \
-    .contender = "yoke", .description = "the native calls on the same bytes", .service = &member_service, \
-    .close = member_detach
-#define SYSLINK                                                                                          \
-    .contender = "syslink", .description = "a SysLink host and a BIOS task", .service = &member_service, \
-    .close = close_syslink
 BENCH_ROW(.scenario = "messageq-trip", .open = open_queues, .run = native_laps, NATIVE)
 BENCH_ROW(.scenario = "messageq-trip", .open = open_message_q, .run = run_message_q, SYSLINK)
 BENCH_ROW(.scenario = "messageq-one-way", .open = open_queues, .run = native_one_way, NATIVE)

@@ -1,4 +1,4 @@
-/* Usage: yoke-bench-bios SCENARIO PEER
+/* Usage: yoke-bench-bios SCENARIO CONTENDER PEER
  * Side 1 of the SysLink rows, as a BIOS task. It needs a program of its own, because the scheduler takes over
  * a process. It reads a count of operations from standard input, does them, and writes a byte. */
 #include <xdc/std.h>
@@ -13,6 +13,7 @@
 #include <yoke/core.h>
 
 #include "../syslink.h"
+#include "../syslink_streams.h"
 
 static UInt16 host;
 static bool answers;
@@ -55,11 +56,24 @@ static void serve_messages(uint64_t first, uint64_t count)
     }
 }
 
-static Void serve(UArg uses_events, UArg unused)
+static void pend(void)
 {
-    (void)unused;
+    Semaphore_pend(heard, (UInt)BIOS_WAIT_FOREVER);
+}
+
+static void post(void)
+{
+    Semaphore_post(heard);
+}
+
+static Void serve(UArg uses_events, UArg arguments)
+{
+    char **argv = (char **)arguments;
+    bool uses_streams = strstr(argv[1], "ringio") || strstr(argv[1], "frameq");
     HeapBufMP_Handle heap;
-    if (uses_events) {
+    if (uses_streams) {
+        streams_open(1, argv[1], argv[2], (struct streams_semaphore){pend, post});
+    } else if (uses_events) {
         syslink_check(Notify_registerEventSingle(host, 0, SYSLINK_EVENT, on_event, 0), "register");
     } else {
         while (HeapBufMP_open(SYSLINK_HEAP, &heap) == HeapBufMP_E_NOTFOUND)
@@ -69,7 +83,9 @@ static Void serve(UArg uses_events, UArg unused)
     uint64_t done = 0, count;
     for (; write(STDOUT_FILENO, "", 1) == 1 && read(STDIN_FILENO, &count, sizeof count) == sizeof count;
          done += count) {
-        if (uses_events)
+        if (uses_streams)
+            streams_run(done, count, NULL);
+        else if (uses_events)
             serve_events(count);
         else
             serve_messages(done, count);
@@ -80,14 +96,15 @@ static Void serve(UArg uses_events, UArg unused)
 
 int main(int argc, char **argv)
 {
-    if (argc != 3)
+    if (argc != 4)
         return 2;
-    host = MultiProc_getId(argv[2]);
+    host = MultiProc_getId(argv[3]);
     answers = strstr(argv[1], "trip");
     heard = Semaphore_create(0, NULL, NULL);
     Task_Params params;
     Task_Params_init(&params);
     params.arg0 = strstr(argv[1], "notify") != NULL;
+    params.arg1 = (UArg)argv;
     Task_create(serve, &params, NULL);
     BIOS_start();
     return 0;
