@@ -17,6 +17,7 @@ foreach(target IN LISTS YOKE_TARGETS)
 endforeach()
 
 yoke_program(syslink-visitor TARGET native API syslink SOURCES visitor.c OUTPUT visitor)
+yoke_program(syslink-relay TARGET native API syslink SOURCES relay.c OUTPUT relay)
 yoke_program(syslink-ipc3-host TARGET native API ipc3 SOURCES ipc3_host.c OUTPUT ipc3-host)
 # These two are built here for the linters; the script builds them as a user would.
 yoke_program(syslink-server TARGET native API bios ipc3 SOURCES server.c EXCLUDE_FROM_ALL)

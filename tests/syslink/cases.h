@@ -35,6 +35,7 @@ void ring_exact_grants(void);
 void ring_attributes(void);
 void ring_flushes(void);
 void ring_notifiers(void);
+void ring_notifies_a_deaf_reader(void);
 void ring_under_load(void);
 void ring_outlives_a_peer(void);
 void frame_managers(void);

@@ -202,7 +202,7 @@ void frame_managers(void)
                             &params->numFreeFramesInPool[1],  &params->frameHeaderBufSize[0],
                             &params->numFrameBufsInFrame[1],  &params->sharedAddrFrmBufSize,
                             &params->frameBufParams[0]->align};
-        const UInt32 mistakes[] = {FrameQBufMgr_BUFINTERFACE_TILERMEM, 65, 0, 87, 9, 100, 3};
+        const UInt32 mistakes[] = {FrameQBufMgr_BUFINTERFACE_TILERMEM, 65, 0, 70000, 9, 100, 3};
         for (size_t i = 0; i < COUNT_OF(fields); i++) {
             UInt32 right = *fields[i];
             *fields[i] = mistakes[i];

@@ -195,6 +195,6 @@ CASES(CASE(processors_attach), CASE(regions_translate), CASE(names_are_per_proce
       CASE(messages_keep_their_order), CASE(messages_of_every_kind), CASE(queues_refuse_mistakes),
       CASE(events_report_the_receiver), CASE(gates_exclude), CASE(lists_link), CASE(block_heaps),
       CASE(heaps_in_a_late_region), CASE(ring_handles), CASE(ring_grants), CASE(ring_exact_grants),
-      CASE(ring_attributes), CASE(ring_flushes), CASE(ring_notifiers), CASE(ring_under_load),
-      LINUX_CASE(ring_outlives_a_peer), CASE(frame_managers), CASE(frame_queues), CASE(frame_notifiers),
-      CASE(frames_under_load), LINUX_CASE(frames_outlive_a_reader))
+      CASE(ring_attributes), CASE(ring_flushes), CASE(ring_notifiers), CASE(ring_notifies_a_deaf_reader),
+      CASE(ring_under_load), LINUX_CASE(ring_outlives_a_peer), CASE(frame_managers), CASE(frame_queues),
+      CASE(frame_notifiers), CASE(frames_under_load), LINUX_CASE(frames_outlive_a_reader))

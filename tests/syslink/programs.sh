@@ -53,6 +53,13 @@ for release in "" ipc3; do
     yoke down
 done
 
+# RingIO and FrameQ between real tasks and semaphores, for one host program after another.
+yoke cc --core DSP --api bios "$here/relay.c" -o dsp
+yoke up
+"$hosts/relay"
+"$hosts/relay"
+yoke down
+
 {
     echo "cores:"
     for core in {0..7}; do

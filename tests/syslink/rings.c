@@ -421,6 +421,30 @@ void ring_notifiers(void)
     finish();
 }
 
+/* A reader that takes no events does not hold the writer up, and still hears of each arming. */
+void ring_notifies_a_deaf_reader(void)
+{
+    UInt key = 0;
+    start(0, 0, 0);
+    TURN (B) {
+        PASSES(RingIO_registerNotifier(end, RingIO_NOTIFICATION_ONCE, 1, on_level, &calls));
+        key = Notify_disable(ID(A), 0);
+    }
+    for (int round = 0; round < 2; round++) {
+        TURN (B)
+            ACQUIRE(1, E_BUFEMPTY, 0);
+        TURN (A)
+            move(1);
+        TURN (B)
+            move(1);
+    }
+    TURN (B) {
+        Notify_restore(ID(A), 0, key);
+        AWAIT(calls.count == 2);
+    }
+    finish();
+}
+
 /* The usual pattern, in which a lost notification is a hang. */
 static void transfer(UInt32 total, uint32_t seed)
 {

@@ -14,6 +14,7 @@
 enum {
     YOKE_TI_EVENT_FRAME_POOLS = 0,
     YOKE_TI_EVENT_FRAME_Q = 1,
+    YOKE_TI_EVENT_OVERFLOW = 3, /* runs every ONCE notifier that has been armed */
     YOKE_TI_EVENT_RING_IO = 5,
 };
 
@@ -65,5 +66,9 @@ static inline bool yoke_ti_wish_is_armed(uint32_t wish, uint32_t echo)
 
 /* Runs the notifier with this wish. Waits, as Notify does, until the previous message has been taken. */
 bool yoke_ti_notifier_send(int core, UInt32 event, uint32_t wish, UInt16 message);
+
+/* The same for a level that has been reached. A ONCE type needs no count kept, so it never holds the caller
+ * up for long. */
+void yoke_ti_notifier_fire(int core, UInt32 event, uint32_t wish);
 
 #endif

@@ -84,9 +84,11 @@ static UInt32 plan_pool(const FrameQBufMgr_ShMem_Params *params, UInt32 pool, in
                                        .extension = params->frameHeaderBufSize[pool],
                                        .region = region};
     if (buffer_count > FrameQBufMgr_MAX_FRAMEBUFS || (buffer_count && !buffers) ||
-        spares > YOKE_FRAME_DUPLICATES_MAX || config->extension > UINT16_MAX ||
-        config->extension < FrameQBufMgr_getBaseHeaderSize((UInt8)buffer_count))
+        spares > YOKE_FRAME_DUPLICATES_MAX || config->extension > UINT16_MAX)
         return 0;
+    UInt32 base = FrameQBufMgr_getBaseHeaderSize((UInt8)buffer_count);
+    if (config->extension < base)
+        config->extension = base;
     for (UInt32 index = 0; index < buffer_count; index++) {
         if (!buffers[index].size || (buffers[index].align & (buffers[index].align - 1)))
             return 0;

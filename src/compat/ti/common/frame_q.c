@@ -66,7 +66,7 @@ static void notify_if_due(FrameQ_Handle writer, unsigned seat, const UInt32 *cha
             reader.queued >= reader.notes[NOTE_WATERMARK]) {
             if (wish & YOKE_TI_WISH_ONCE)
                 yoke_frame_set_note(writer->end, seat, writer->echoes[seat] = wish);
-            yoke_ti_notifier_send(reader.core, YOKE_TI_EVENT_FRAME_Q, wish, 0);
+            yoke_ti_notifier_fire(reader.core, YOKE_TI_EVENT_FRAME_Q, wish);
             return;
         }
     }

@@ -6,6 +6,7 @@
 
 #define TOKEN_MASK 0xFFFF0000u
 #define SLOTS 256u
+#define PATIENCE_MICROSECONDS 1000
 
 /* A token is the member's number and a slot. Slots rotate, so that a late event seldom finds a new owner. */
 static struct {
@@ -65,6 +66,15 @@ static Void deliver(UInt16 sender, UInt16 line, UInt32 event, UArg argument, UIn
         notifier->run(notifier, (UInt16)payload);
 }
 
+static Void overflow(UInt16 sender, UInt16 line, UInt32 event, UArg argument, UInt32 payload)
+{
+    (void)sender, (void)line, (void)event, (void)payload;
+    struct yoke_ti_notifier *notifier = (void *)argument;
+    uint32_t wish = __atomic_load_n(&notifier->wish, __ATOMIC_RELAXED);
+    if ((wish & YOKE_TI_WISH_ONCE) && (wish & YOKE_TI_WISH_ARMED))
+        notifier->run(notifier, 0);
+}
+
 static void give_token_back(struct yoke_ti_notifier *notifier)
 {
     uintptr_t key = yoke_ti_lock();
@@ -77,14 +87,16 @@ static void give_token_back(struct yoke_ti_notifier *notifier)
 bool yoke_ti_notifier_start(struct yoke_ti_notifier *notifier)
 {
     notifier->wish = take_token();
-    if (notifier->wish && yoke_ti_listen(notifier->event, deliver, notifier) < 0)
-        give_token_back(notifier);
+    if (notifier->wish && (yoke_ti_listen(notifier->event, deliver, notifier) < 0 ||
+                           yoke_ti_listen(YOKE_TI_EVENT_OVERFLOW, overflow, notifier) < 0))
+        yoke_ti_notifier_stop(notifier);
     return notifier->wish;
 }
 
 void yoke_ti_notifier_stop(struct yoke_ti_notifier *notifier)
 {
     yoke_ti_unlisten(notifier->event, deliver, notifier);
+    yoke_ti_unlisten(YOKE_TI_EVENT_OVERFLOW, overflow, notifier);
     give_token_back(notifier);
 }
 
@@ -114,4 +126,14 @@ bool yoke_ti_notifier_send(int core, UInt32 event, uint32_t wish, UInt16 message
 {
     return wish && core >= 0 &&
            Notify_sendEvent((UInt16)core, 0, with_key(event), (wish & TOKEN_MASK) | message, TRUE) >= 0;
+}
+
+void yoke_ti_notifier_fire(int core, UInt32 event, uint32_t wish)
+{
+    if (!(wish & YOKE_TI_WISH_ONCE))
+        yoke_ti_notifier_send(core, event, wish, 0);
+    else if (yoke_event_offer(core, event, wish & TOKEN_MASK, YOKE_NO_WAIT) == YOKE_ERROR_TIMEOUT &&
+             yoke_event_offer(core, event, wish & TOKEN_MASK, yoke_after_us(PATIENCE_MICROSECONDS)) ==
+                 YOKE_ERROR_TIMEOUT)
+        yoke_event_post(core, YOKE_TI_EVENT_OVERFLOW, 0);
 }

@@ -60,7 +60,7 @@ static void arm_and_catch_up(RingIO_Handle ring, uint32_t level)
     yoke_stream_status status = describe(ring);
     uint32_t now = ring->writes ? status.room : status.data;
     if (now > level && now >= ring->watermark)
-        yoke_ti_notifier_send(yoke_ti.self, YOKE_TI_EVENT_RING_IO, ring->notifier.wish, 0);
+        yoke_ti_notifier_fire(yoke_ti.self, YOKE_TI_EVENT_RING_IO, ring->notifier.wish);
 }
 
 static __attribute__((noinline)) void notify_if_due(RingIO_Handle ring)
@@ -74,7 +74,7 @@ static __attribute__((noinline)) void notify_if_due(RingIO_Handle ring)
         return;
     if (wish & YOKE_TI_WISH_ONCE)
         yoke_stream_set_note(ring->end, NOTE_ECHO, ring->echo = wish);
-    yoke_ti_notifier_send(status.peer, YOKE_TI_EVENT_RING_IO, wish, 0);
+    yoke_ti_notifier_fire(status.peer, YOKE_TI_EVENT_RING_IO, wish);
 }
 
 static void run_callback(struct yoke_ti_notifier *notifier, UInt16 message)
