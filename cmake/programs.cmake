@@ -1,4 +1,5 @@
 # Libraries and programs for any target: native, asan (native under ASan and UBSan), or a firmware target.
+# Each native library also has a form for the target checked, which is native with --instrument.
 # Both functions do nothing for a target that this build lacks; `if(TARGET name)` tells.
 
 set(YOKE_TARGETS native ${YOKE_FIRMWARE_TARGETS})
@@ -20,7 +21,7 @@ endfunction()
 # Builds and installs lib/libNAME.a, or for firmware lib/yoke/TARGET/libNAME.a. The asan form is not installed.
 function(yoke_library name)
     cmake_parse_arguments(PARSE_ARGV 1 the "" "TARGET" "SOURCES;OPTIONS")
-    if(NOT the_TARGET IN_LIST YOKE_TARGETS)
+    if(NOT the_TARGET IN_LIST YOKE_TARGETS AND NOT the_TARGET STREQUAL "checked")
         return()
     endif()
     yoke_library_target(library ${name} ${the_TARGET})
@@ -48,6 +49,12 @@ function(yoke_library name)
     if(the_TARGET STREQUAL "native")
         set_target_properties(${library} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
         install(TARGETS ${library} DESTINATION lib)
+        yoke_library(${name} TARGET checked SOURCES ${the_SOURCES} OPTIONS ${the_OPTIONS})
+    elseif(the_TARGET STREQUAL "checked")
+        yoke_configure_checked(${library})
+        set_target_properties(${library} PROPERTIES OUTPUT_NAME ${name}
+                              ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/yoke/checked")
+        install(TARGETS ${library} DESTINATION lib/yoke/checked)
     endif()
 endfunction()
 
@@ -59,7 +66,7 @@ endfunction()
 # With SYSTEM and CORE it gets what `yoke cc --core` makes of that core's `bios:` key.
 function(yoke_program name)
     cmake_parse_arguments(PARSE_ARGV 1 the "EXCLUDE_FROM_ALL" "TARGET;OUTPUT;SYSTEM;CORE" "SOURCES;API;OPTIONS;LIBRARIES")
-    if(NOT the_TARGET IN_LIST YOKE_TARGETS)
+    if(NOT the_TARGET IN_LIST YOKE_TARGETS AND NOT the_TARGET STREQUAL "checked")
         return()
     endif()
     set(header "")
@@ -104,6 +111,9 @@ function(yoke_program name)
     else()
         add_executable(${name} ${the_SOURCES})
         yoke_configure(${name} ${the_TARGET})
+        if(the_TARGET STREQUAL "checked")
+            list(APPEND options ${YOKE_HOOKS} "-include${PROJECT_SOURCE_DIR}/include/yoke/instrument.h")
+        endif()
         target_compile_options(${name} PRIVATE ${options})
         target_link_libraries(${name} PRIVATE ${the_LIBRARIES} ${libraries} ${link_options})
         # A program looks for `yoke` in the bin/ beside each folder of its run path.

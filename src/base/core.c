@@ -1,4 +1,6 @@
 /* Cores and regions by id and by name, and portable pointers. */
+#include <yoke/memory.h>
+
 #include "base/shared.h"
 
 /* The supervisor wrote these names before any member could attach, so no cache holds a stale copy. */
@@ -98,24 +100,31 @@ void *yoke_pointer_address(yoke_pointer pointer)
     return yoke_bytes_at(pointer, 0);
 }
 
-static int keep_up(const void *address, size_t size, bool write_back)
+/* 1 if the bytes are cached and 0 if not, or an error. */
+static int is_cached(const void *address, size_t size)
 {
     yoke_pointer pointer = yoke_pointer_to(address);
-    if (size > INT32_MAX || !yoke_bytes_at(pointer, (uint32_t)size))
-        return YOKE_ERROR_FOREIGN;
-    if (write_back)
-        yoke_region_write_back(pointer, address, size);
-    else
-        yoke_region_invalidate(pointer, address, size);
-    return YOKE_OK;
+    if (size <= INT32_MAX && yoke_bytes_at(pointer, (uint32_t)size))
+        return yoke_region_at(pointer)->cached;
+    const yoke_memory *memory = pointer == YOKE_NULL_POINTER ? yoke_memory_of(address) : NULL;
+    return memory && size <= (size_t)(memory->end - (const char *)address) ? memory->cached : YOKE_ERROR_FOREIGN;
 }
 
 int yoke_cache_write_back(const void *address, size_t size)
 {
-    return keep_up(address, size, true);
+    int cached = is_cached(address, size);
+    if (cached <= 0 || !size)
+        return cached < 0 ? cached : YOKE_OK;
+    yoke_port_write_back(address, size);
+    return YOKE_OK;
 }
 
 int yoke_cache_invalidate(const void *address, size_t size)
 {
-    return keep_up(address, size, false);
+    int cached = is_cached(address, size);
+    if (cached <= 0 || !size)
+        return cached < 0 ? cached : YOKE_OK;
+    YOKE_CHECK(yoke_check_program_invalidates(address, size));
+    yoke_port_invalidate(address, size);
+    return YOKE_OK;
 }

@@ -11,6 +11,7 @@ void yoke_waits_add(uint32_t what)
         if (shown == what && taken >> slot & 1)
             return;
         if (!shown && !yoke_port_compare_swap(word, 0, what)) {
+            yoke_area_write_back(word, sizeof *word);
             taken |= 1u << slot;
             return;
         }

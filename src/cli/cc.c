@@ -12,13 +12,14 @@
 #include "host/bios_sources.h"
 
 static const char help[] =
-    "Usage: yoke cc [--core NAME | --target TARGET] [--api NAME]... ARGS\n"
+    "Usage: yoke cc [--core NAME | --target TARGET] [--api NAME]... [--instrument] ARGS\n"
     "Calls the target's gcc with Yoke's headers, libraries and linker script. ARGS are gcc's.\n"
     "\n"
     "  --core NAME       Compile for this core of the system file\n"
     "  -f, --file FILE   The system file (default: $YOKE_SYSTEM, else ./yoke.yaml)\n"
     "  --target TARGET   native (the default), rv32 or m33\n"
     "  --api NAME        Add a vendor interface\n"
+    "  --instrument      For `yoke run --check-caches`; give it when compiling and when linking\n"
     "  --generated DIR   Where the C made from the core's `bios:` key goes (default: .yoke/ beside\n"
     "                    the system file). With no ARGS, only writes it\n"
     "  -###              Print the compiler's commands instead of running them\n";
@@ -31,6 +32,7 @@ struct request {
     bool configured; /* the core has a `bios:` key, whose sources are in `generated` */
     struct word_list interfaces;
     struct word_list arguments; /* the compiler's */
+    bool instruments;
     bool has_input;
     bool has_cxx;
     bool stops_early; /* before the link */
@@ -112,6 +114,10 @@ static void parse(char **arguments, struct request *request)
             continue;
         if (take_option(&arguments, "--api", &interface)) {
             word_list_add(&request->interfaces, interface);
+            continue;
+        }
+        if (strcmp(*arguments, "--instrument") == 0) {
+            request->instruments = true;
             continue;
         }
         if (strcmp(*arguments, "--help") == 0) {
@@ -260,6 +266,11 @@ int command_cc(int argc, char **argv)
         return request.configured ? 0 : cli_fail("core %s has no 'bios' key; add 'bios: {}'", request.core);
     if (target != TARGET_NATIVE && has_interface(&request, "ipc3"))
         add_bios(&request); /* firmware can only be the core side */
+    if (request.instruments && target != TARGET_NATIVE)
+        return cli_fail("--instrument is for native programs, and this one is for %s", target_name(target));
+    /* First, so that the linker finds the checked libraries before the plain ones. */
+    if (request.instruments && !recipe_add_instrumentation(&recipe))
+        return CLI_FAILURE;
     /* Last, since the vendor interfaces' libraries call into it. */
     word_list_add(&request.interfaces, "yoke");
     for (size_t index = 0; index < request.interfaces.count; index++) {

@@ -65,24 +65,44 @@ static void explain_missing(const char *folder, enum target target, const char *
              interface, target_name(target), known[0] ? "these:" : "none", known);
 }
 
+static bool add_file(struct recipe *recipe, const char *path)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return false;
+    char line[PATH_MAX];
+    while (fgets(line, sizeof line, file))
+        add_line(recipe, line);
+    fclose(file);
+    return true;
+}
+
+static void explain_damage(const char *path)
+{
+    cli_fail("%s: %s; keep bin/yoke with the rest of its install, or install again", path, strerror(errno));
+}
+
 bool recipe_add(struct recipe *recipe, enum target target, const char *interface)
 {
     char folder[PATH_MAX];
     char path[2 * PATH_MAX];
     snprintf(folder, sizeof folder, "%s/lib/yoke/%s", cli_prefix(), target_name(target));
     snprintf(path, sizeof path, "%s/%s.recipe", folder, interface);
-    FILE *file = strchr(interface, '/') ? NULL : fopen(path, "re");
-    if (!file) {
-        if (strcmp(interface, "yoke") == 0)
-            cli_fail("%s: %s; keep bin/yoke with the rest of its install, or install again", path,
-                     strerror(errno));
-        else
-            explain_missing(folder, target, interface);
-        return false;
-    }
-    char line[PATH_MAX];
-    while (fgets(line, sizeof line, file))
-        add_line(recipe, line);
-    fclose(file);
-    return true;
+    if (!strchr(interface, '/') && add_file(recipe, path))
+        return true;
+    if (strcmp(interface, "yoke") == 0)
+        explain_damage(path);
+    else
+        explain_missing(folder, target, interface);
+    return false;
+}
+
+bool recipe_add_instrumentation(struct recipe *recipe)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/lib/yoke/native/instrument.option", cli_prefix());
+    if (add_file(recipe, path))
+        return true;
+    explain_damage(path);
+    return false;
 }

@@ -32,4 +32,7 @@ struct recipe {
 /* Adds an interface's words to the recipe. On failure it prints why and returns false. */
 bool recipe_add(struct recipe *recipe, enum target target, const char *interface);
 
+/* The same for --instrument, whose words are in lib/yoke/native/instrument.option. */
+bool recipe_add_instrumentation(struct recipe *recipe);
+
 #endif

@@ -1,9 +1,35 @@
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
 #include "cli/cli.h"
+#include "cli/recipe.h"
 #include "cli/serve.h"
+#include "model/shadow.h"
+
+enum {
+    KEY_CHECK_CACHES = 0x200,
+    KEY_EVICT
+};
+
+static bool checks_caches;
+static const char *eviction_seed;
 
 static error_t parse(int key, char *value, struct argp_state *state)
 {
-    (void)value;
+    if (key == KEY_CHECK_CACHES) {
+        checks_caches = true;
+        return 0;
+    }
+    if (key == KEY_EVICT) {
+        if (value[strspn(value, "0123456789")] || strtoull(value, NULL, 10) - 1 >= UINT32_MAX)
+            argp_error(state, "--evict takes a seed from 1 to %u, not '%s'", UINT32_MAX, value);
+        eviction_seed = value;
+        return 0;
+    }
+    if (key == ARGP_KEY_SUCCESS && eviction_seed && !checks_caches)
+        argp_error(state, "--evict needs --check-caches");
     if (key != ARGP_KEY_ARGS)
         return ARGP_ERR_UNKNOWN;
     if (!state->quoted || state->next < state->quoted)
@@ -21,9 +47,33 @@ static bool has_program(const struct system *system)
     return false;
 }
 
+/* Returns only after a failure. */
+static void become_checker(char *const *arguments)
+{
+    static struct word_list command;
+    char program[PATH_MAX];
+    snprintf(program, sizeof program, "%s/lib/yoke-check-caches", cli_prefix());
+    word_list_add(&command, program);
+    word_list_add(&command, cli_system_path(NULL));
+    word_list_add(&command, eviction_seed ? eviction_seed : "0");
+    if (arguments)
+        word_list_add(&command, "--");
+    for (; arguments && *arguments; arguments++)
+        word_list_add(&command, *arguments);
+    execv(program, command.items);
+    cli_fail("%s: %s; keep bin/yoke with the rest of its install, or install again", program, strerror(errno));
+}
+
 int command_run(int argc, char **argv)
 {
+    static const struct argp_option options[] = {
+        {"check-caches", KEY_CHECK_CACHES, NULL, 0,
+         "Give programs built with `yoke cc --instrument` non-coherent caches, and report their mistakes", 0},
+        {"evict", KEY_EVICT, "SEED", 0, "Have those caches also evict lines at random", 0},
+        {0},
+    };
     struct argp parser = {
+        .options = options,
         .parser = parse,
         .args_doc = "[-- ARGS]",
         .doc = "Starts every core that has a program, and ends when HOST's does, or without one "
@@ -35,14 +85,15 @@ int command_run(int argc, char **argv)
     struct system *system = cli_read_system(NULL);
     if (!system)
         return CLI_FAILURE;
-    int host = system_find_core(system, "HOST");
-    if (host >= 0 && !system->cores[host].program)
-        host = -1;
+    int host = serve_lead(system);
+    unsetenv(SHADOW_VARIABLE); /* a checked core may run a system of its own */
 
     if (!has_program(system))
         cli_fail("%s: no core has a `program`; add one, or use `yoke up`", system->path);
     else if (arguments && host < 0)
         cli_fail("%s: the arguments are for HOST's `program`, and there is none", system->path);
+    else if (checks_caches)
+        become_checker(arguments);
     else
         return serve_in_foreground(system, host, arguments);
     system_free(system);

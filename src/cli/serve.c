@@ -17,6 +17,12 @@ static void fill_standard_streams(void)
         close(spare);
 }
 
+int serve_lead(const struct system *system)
+{
+    int host = system_find_core(system, "HOST");
+    return host >= 0 && system->cores[host].program ? host : -1;
+}
+
 int serve_open(struct supervisor **supervisor, const struct system *system, struct supervisor_options options,
                struct problem *problem)
 {

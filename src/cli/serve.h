@@ -6,6 +6,9 @@
 
 #include "host/supervisor/supervisor.h"
 
+/* HOST, if it has a program; else -1. */
+int serve_lead(const struct system *system);
+
 /* Opens the supervisor and, unless it is on demand, starts the cores. */
 int serve_open(struct supervisor **supervisor, const struct system *system, struct supervisor_options options,
                struct problem *problem);

@@ -14,7 +14,7 @@ YOKE_HOT struct yoke_wire_frame_ledger *ledger_at(const struct frame_pool *pool,
 {
     struct yoke_wire_frame_ledger *ledger = yoke_ledger_of(frame_header(pool, index));
     if (pool->cached)
-        yoke_port_invalidate(ledger, sizeof *ledger);
+        yoke_port_refresh(ledger, sizeof *ledger);
     return ledger;
 }
 

@@ -51,7 +51,8 @@ YOKE_HOT int accept(const struct frame_end *end, yoke_pointer pointer, uint32_t 
     int result = YOKE_ERROR_CORRUPT;
     if (YOKE_LIKELY(yoke_frame_phase(ledger->state) == phase && ledger->destination == end->ticket)) {
         yoke_ledger_set_state(ledger, pointer, YOKE_FRAME_HELD + yoke_local.member);
-        frame_keep_up(visit.pool, visit.index, yoke_peek(&end->wire->untouched), false);
+        YOKE_UPKEEP(frame_keep_up(visit.pool, visit.index, yoke_peek(&end->wire->untouched), false));
+        YOKE_CHECK(yoke_frame_tell_checker(visit.pool, visit.index, yoke_check_received));
         *frame = visit.frame;
         result = YOKE_OK;
     }
@@ -102,7 +103,7 @@ static int put_in_front(const struct frame_end *end, uint32_t channel, yoke_fram
     if (result < 0)
         return result;
     struct yoke_wire_frame_lane *lane = frame_own_lane(end, channel);
-    frame_keep_up(visit.pool, visit.index, yoke_peek(&end->wire->untouched), true);
+    YOKE_UPKEEP(frame_keep_up(visit.pool, visit.index, yoke_peek(&end->wire->untouched), true));
     frame_seal(frame, visit.pointer, YOKE_FRAME_PUT_BACK, end->ticket, channel, yoke_peek(&lane->front));
     lane->front = visit.pointer;
     yoke_poke(&lane->put_back, lane->put_back + 1);

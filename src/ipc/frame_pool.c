@@ -63,6 +63,19 @@ void yoke_frame_keep_up_cached(const struct frame_pool *pool, uint32_t index, ui
     }
 }
 
+#ifdef YOKE_CHECKED
+void yoke_frame_tell_checker(const struct frame_pool *pool, uint32_t index, void (*tell)(const void *, size_t))
+{
+    const yoke_frame *header = frame_header(pool, index);
+    tell(header, sizeof *header + pool->shape.extension);
+    uint32_t original = frame_original(pool, index);
+    if (tell == yoke_check_sent && (index != original || yoke_ledger_of(header)->shares))
+        return;
+    for (uint32_t plane = 0; original < pool->shape.count && plane < pool->shape.planes; plane++)
+        tell(plane_of(pool, original, plane), pool->shape.plane[plane].size);
+}
+#endif
+
 int yoke_frame_plane(const yoke_frame *frame, unsigned plane, yoke_frame_view *view)
 {
     if (!view)
@@ -156,7 +169,8 @@ static int duplicate_entered(const struct frame_visit *visit, yoke_frame **dupli
         yoke_store(&pool->own->relays[original], yoke_peek(&pool->own->relays[original]) + 1);
 
     *duplicate = frame_header(pool, (uint32_t)index);
-    frame_keep_up(pool, (uint32_t)index, UINT32_MAX, false);
+    YOKE_CHECK(yoke_frame_tell_checker(pool, (uint32_t)index, yoke_check_received));
+    YOKE_UPKEEP(frame_keep_up(pool, (uint32_t)index, UINT32_MAX, false));
     typedef volatile uint32_t __attribute__((may_alias)) word;
     for (size_t i = 0; i * sizeof(word) < sizeof(yoke_frame) + pool->shape.extension; i++)
         ((word *)*duplicate)[i] = ((const word *)visit->frame)[i];
@@ -251,7 +265,8 @@ YOKE_HOT int take_one(yoke_handle handle, yoke_frame **frame)
         return result;
     int index = yoke_frame_claim(visit.pool, FRAME_NEW);
     if (YOKE_LIKELY(index >= 0)) {
-        frame_keep_up(visit.pool, (uint32_t)index, 0, false);
+        YOKE_UPKEEP(frame_keep_up(visit.pool, (uint32_t)index, 0, false));
+        YOKE_CHECK(yoke_frame_tell_checker(visit.pool, (uint32_t)index, yoke_check_released));
         *frame = frame_header(visit.pool, (uint32_t)index);
     }
     frame_leave(&visit);

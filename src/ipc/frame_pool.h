@@ -73,8 +73,7 @@ YOKE_HOT int frame_enter_at(struct frame_visit *visit, const yoke_frame *frame, 
         return YOKE_ERROR_FOREIGN;
     struct yoke_wire_frame_ledger *ledger = yoke_ledger_of(frame);
     /* A ledger is never dirty, but these may be somebody's other data. */
-    yoke_region_write_back(pointer, ledger, sizeof *ledger);
-    yoke_region_invalidate(pointer, ledger, sizeof *ledger);
+    yoke_region_refresh(pointer, ledger, sizeof *ledger);
     int result = frame_enter_pool(visit, ledger->pool);
     if (YOKE_UNLIKELY(result < 0))
         return result == YOKE_ERROR_CORRUPT ? result : YOKE_ERROR_FOREIGN;
@@ -117,6 +116,10 @@ YOKE_HOT void frame_keep_up(const struct frame_pool *pool, uint32_t index, uint3
         yoke_frame_keep_up_cached(pool, index, untouched, write_back);
 }
 
+/* Tells the cache checker of a change in who may touch a header and its planes. While duplicates share the
+ * planes they are never `sent`, since the sender may hold another. */
+void yoke_frame_tell_checker(const struct frame_pool *pool, uint32_t index, void (*tell)(const void *, size_t));
+
 YOKE_HOT bool frame_extent_fits(uint32_t offset, uint32_t length, uint32_t size)
 {
     return offset <= size && length <= size - offset;
@@ -153,7 +156,7 @@ YOKE_HOT void frame_free_entered(const struct frame_visit *visit)
 {
     /* A dirty line left here would later land on the next holder. Dropping it would lose what a duplicate
      * needs. */
-    frame_keep_up(visit->pool, visit->index, 0, true);
+    YOKE_UPKEEP(frame_keep_up(visit->pool, visit->index, 0, true));
     yoke_ledger_set_state(yoke_ledger_of(visit->frame), visit->pointer, YOKE_FRAME_FREE);
     frame_announce_free(visit->pool);
 }

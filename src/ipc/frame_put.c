@@ -68,7 +68,7 @@ YOKE_HOT int wrap(const struct frame_end *end, const struct audience *audience, 
         result = YOKE_ERROR_UNREACHABLE;
     *hint = shape->start + frame_original(visit.pool, visit.index) * shape->buffer_stride +
             frame->planes[0].offset;
-    frame_keep_up(visit.pool, visit.index, yoke_peek(&end->wire->untouched), true);
+    YOKE_UPKEEP(frame_keep_up(visit.pool, visit.index, yoke_peek(&end->wire->untouched), true));
     frame_leave(&visit);
     return result;
 }
@@ -86,7 +86,7 @@ static int push_duplicate(struct pile *pile, yoke_frame *frame)
     int result = yoke_frame_duplicate(frame, &duplicate);
     if (result < 0 || (result = frame_enter(&visit, duplicate)) < 0)
         return result;
-    frame_keep_up(visit.pool, visit.index, UINT32_MAX, true);
+    YOKE_UPKEEP(frame_keep_up(visit.pool, visit.index, UINT32_MAX, true));
     yoke_ledger_of(duplicate)->position = pile->top;
     yoke_region_write_back(visit.pointer, yoke_ledger_of(duplicate), YOKE_FRAME_LEDGER);
     *pile = (struct pile){visit.pointer, pile->count + 1};
@@ -116,6 +116,15 @@ YOKE_COLD int pile_up(struct pile *pile, yoke_frame *const *frames, size_t count
     return result;
 }
 
+__attribute__((unused)) static void tell_checker_of_sending(const yoke_frame *frame)
+{
+    struct frame_visit visit;
+    if (frame_enter(&visit, frame) < 0)
+        return;
+    YOKE_CHECK(yoke_frame_tell_checker(visit.pool, visit.index, yoke_check_sent));
+    frame_leave(&visit);
+}
+
 YOKE_HOT void publish(const struct frame_end *end, uint32_t seat, uint32_t ticket, uint32_t channel,
                       yoke_frame *frame, yoke_pointer hint)
 {
@@ -123,6 +132,7 @@ YOKE_HOT void publish(const struct frame_end *end, uint32_t seat, uint32_t ticke
     uint32_t tail = yoke_peek(&lane->tail);
     struct yoke_wire_frame_slot *slot = yoke_frame_slot(lane, end->shape.slots, tail);
     yoke_pointer pointer = yoke_pointer_to(frame);
+    YOKE_CHECK(tell_checker_of_sending(frame));
     frame_seal(frame, pointer, YOKE_FRAME_QUEUED, ticket, channel, tail);
     yoke_area_invalidate(slot, sizeof *slot); /* an earlier writer may have filled its neighbours */
     slot->ticket = ticket;

@@ -41,8 +41,7 @@ static uint32_t link_of(struct node node, enum direction direction)
     yoke_word *link = &node.links[direction];
     if (node.pointer == END)
         return yoke_peek(link);
-    yoke_region_write_back(node.pointer, link, sizeof *link);
-    yoke_region_invalidate(node.pointer, link, sizeof *link);
+    yoke_region_refresh(node.pointer, link, sizeof *link);
     return *link;
 }
 

@@ -236,7 +236,8 @@ YOKE_HOT bool accept(struct yoke_wire_message *header, yoke_pointer pointer, voi
                       header->state - YOKE_MESSAGE_IN_LANE >= YOKE_MESSAGE_SHARED - YOKE_MESSAGE_IN_LANE))
         return false;
     yoke_message_set_state(header, pointer, YOKE_MESSAGE_HELD + yoke_local.member);
-    yoke_message_keep_up(header + 1, pointer, false);
+    yoke_message_keep_up(yoke_port_invalidate, header + 1, pointer);
+    YOKE_CHECK(yoke_check_received(header + 1, header->capacity));
     *message = header + 1;
     return true;
 }

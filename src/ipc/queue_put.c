@@ -135,7 +135,7 @@ YOKE_HOT int wrap(void *message, bool is_static, struct parcel *parcel)
         int result = yoke_message_check(message, &parcel->reference);
         if (YOKE_UNLIKELY(result < 0))
             return result;
-        yoke_message_keep_up(message, parcel->reference, true);
+        yoke_message_keep_up(yoke_port_write_back, message, parcel->reference);
         parcel->envelope = &yoke_header_of(message)->envelope;
     }
     parcel->is_static = is_static;
@@ -154,6 +154,7 @@ YOKE_HOT void seal(yoke_handle queue, struct parcel parcel, uint32_t sequence, u
     }
     struct yoke_wire_message *header = (struct yoke_wire_message *)parcel.envelope;
     header->destination = queue;
+    YOKE_CHECK(yoke_check_sent(header + 1, header->size));
     yoke_message_set_state(header, parcel.reference, state + yoke_local.member);
 }
 

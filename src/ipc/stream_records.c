@@ -31,7 +31,7 @@ static void transfer(const struct yoke_end *end, uint32_t index, uint8_t *to, co
         uint8_t *shared = end->attributes + offset;
         piece = yoke_least(size - done, area - offset);
         if (to) {
-            yoke_region_invalidate(end->shape.attributes, shared, piece);
+            yoke_region_refresh(end->shape.attributes, shared, piece);
             yoke_copy(to + done, shared, piece);
         } else {
             yoke_copy(shared, from + done, piece);

@@ -69,6 +69,7 @@ int yoke_writer_acquire(struct yoke_end *end, const struct yoke_end_call *call)
     size = yoke_least(size, call->most);
     *(yoke_stream_span *)call->output =
         (yoke_stream_span){end->ring + (end->acquired - end->writer.lap), size, level - size, cut};
+    YOKE_CHECK(yoke_check_released(end->ring + (end->acquired - end->writer.lap), size));
     prefetch(end->ring + (end->acquired - end->writer.lap), call->least);
     yoke_poke(&end->own->acquired, end->acquired += size);
     return YOKE_OK;

@@ -167,6 +167,7 @@ int yoke_arena_reserve(const struct yoke_arena *arena, uint32_t size, uint32_t a
     if (in_use > get(arena, &header->peak))
         set(arena, &header->peak, in_use);
     *offset = fit.place << arena->shift;
+    YOKE_CHECK(yoke_check_renewed(arena->memory + *offset, need.length << arena->shift));
     return 0;
 }
 

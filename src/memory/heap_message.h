@@ -15,7 +15,7 @@ static inline int yoke_heap_message_free(void *message, yoke_pointer pointer, yo
     int result = take_back ? take_back(message, pointer, origin) : YOKE_ERROR_TIMEOUT;
     if (result != YOKE_ERROR_TIMEOUT)
         return result;
-    yoke_message_keep_up(message, pointer, false);
+    yoke_message_keep_up(yoke_port_invalidate, message, pointer);
     yoke_message_set_state(yoke_header_of(message), pointer, YOKE_MESSAGE_HELD + yoke_local.layout.cores);
     yoke_ask_for_sweep();
     return YOKE_OK;

@@ -36,7 +36,7 @@ int yoke_message_resize(void *message, size_t size)
         return result;
     if (size > yoke_header_of(message)->capacity)
         return YOKE_ERROR_TOO_BIG;
-    yoke_message_keep_up(message, pointer, true); /* or dirty lines past the new end would stay behind */
+    yoke_message_keep_up(yoke_port_write_back, message, pointer); /* or dirty lines past the new end would stay behind */
     return set_field(message, offsetof(struct yoke_wire_message, size), (uint32_t)size);
 }
 
@@ -70,5 +70,8 @@ int yoke_message_share(void *message)
     uint32_t changes = yoke_local.header ? yoke_peek(&yoke_core_at(yoke_local.core)->changes) : 0;
     set_field(message, offsetof(struct yoke_wire_message, sharer),
               yoke_local.core + YOKE_CORES_MAX * changes);
-    return set_field(message, offsetof(struct yoke_wire_message, state), YOKE_MESSAGE_SHARED);
+    int result = set_field(message, offsetof(struct yoke_wire_message, state), YOKE_MESSAGE_SHARED);
+    if (result == YOKE_OK)
+        YOKE_CHECK(yoke_check_released(message, yoke_header_of(message)->capacity));
+    return result;
 }

@@ -68,7 +68,7 @@ YOKE_HOT int yoke_message_check_inline(const void *message, yoke_pointer *pointe
             return YOKE_ERROR_FOREIGN;
     }
     const struct yoke_wire_message *header = yoke_header_of(message);
-    yoke_region_invalidate(*pointer, header, sizeof *header);
+    yoke_region_refresh(*pointer, header, sizeof *header); /* these may be the program's own bytes */
     if (YOKE_UNLIKELY(!yoke_header_intact(header, *pointer)))
         return YOKE_ERROR_FOREIGN;
     uint32_t state = header->state;
@@ -101,19 +101,24 @@ YOKE_HOT void yoke_message_begin(struct yoke_wire_message *header, yoke_pointer 
     header->envelope.sequence = YOKE_PRIORITY_NORMAL;
     header->size = size;
     header->reply = YOKE_NO_HANDLE;
+    YOKE_CHECK(yoke_check_renewed(header + 1, header->capacity));
     yoke_message_set_state(header, pointer, YOKE_MESSAGE_HELD + yoke_local.member);
 }
 
-/* Cache upkeep for a message's bytes. The size is checked, since anything may have overwritten it. */
-YOKE_HOT void yoke_message_keep_up(const void *message, yoke_pointer pointer, bool write_back)
+/* How many of a message's bytes need cache upkeep. The size is checked, since anything may have overwritten it.
+ */
+YOKE_HOT uint32_t yoke_message_cached_size(const void *message, yoke_pointer pointer)
 {
     uint32_t size = yoke_region_at(pointer)->cached ? *(const uint32_t *)&yoke_header_of(message)->size : 0;
-    if (!size || !yoke_bytes_at(pointer, size))
-        return;
-    if (write_back)
-        yoke_port_write_back(message, size);
-    else
-        yoke_port_invalidate(message, size);
+    return size && yoke_bytes_at(pointer, size) ? size : 0;
 }
+
+/* `upkeep` is yoke_port_write_back or yoke_port_invalidate. */
+#define yoke_message_keep_up(upkeep, message, pointer) \
+    do { \
+        uint32_t cached_size = yoke_message_cached_size(message, pointer); \
+        if (cached_size) \
+            upkeep(message, cached_size); \
+    } while (0)
 
 #endif

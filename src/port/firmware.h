@@ -16,11 +16,21 @@ uintptr_t yoke_port_caller(void);
 #ifdef YOKE_PORT_COHERENT
 #define yoke_port_write_back(address, size) ((void)(address), (void)(size))
 #define yoke_port_invalidate(address, size) ((void)(address), (void)(size))
+#define yoke_port_refresh(address, size) ((void)(address), (void)(size))
 #else
 /* Writes the dirty lines that the bytes touch to memory, and waits until they are there. */
 void yoke_port_write_back(const volatile void *address, size_t size);
 /* Drops the lines that the bytes touch, so that the next load reads memory. */
 void yoke_port_invalidate(const volatile void *address, size_t size);
+
+/* Both, with no interrupt between them whose store would be dropped. A port need not define it. */
+static inline void yoke_port_refresh(const volatile void *address, size_t size)
+{
+    yoke_port_key key = yoke_port_lock();
+    yoke_port_write_back(address, size);
+    yoke_port_invalidate(address, size);
+    yoke_port_unlock(key);
+}
 #endif
 
 /* Sizes of the private tables, each a power of two. */

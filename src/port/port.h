@@ -5,6 +5,8 @@
 
 #include <yoke/types.h>
 
+#include "port/check.h"
+
 /* How a member finds its system. */
 struct yoke_port_boot {
     void *area;      /* Yoke's own shared state: offset 0 of the system's memory */

@@ -230,7 +230,7 @@ int directory_serial_port(int core)
 
 void *directory_console(int core)
 {
-    return yoke_area(directory.layout.consoles[core]);
+    return YOKE_UNCACHED(yoke_area(directory.layout.consoles[core]));
 }
 
 int directory_join(int core, int process, struct problem *problem)
@@ -287,7 +287,7 @@ void directory_ask_for_pulse(int core)
     for (uint32_t member = 0; member < directory.members_used; member++) {
         if (member_is_of(member, (uint32_t)core) &&
             (member_is_firmware(member) ||
-             __atomic_load_n(&yoke_member(member)->bell.polled, __ATOMIC_RELAXED)))
+             __atomic_load_n(&YOKE_UNCACHED(yoke_member(member))->bell.polled, __ATOMIC_RELAXED)))
             directory_ring(member);
     }
     pthread_mutex_unlock(&mutex);

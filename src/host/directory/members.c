@@ -119,6 +119,7 @@ int members_join(int core, int process, struct problem *problem)
     entry->present = true;
     entry->core = (uint32_t)core;
     entry->process = process;
+    YOKE_CHECK(yoke_check_joined(entry->core));
     entry->detaches = false;
     show_listener_dead(entry->core, false);
     yoke_poke(&wire->watchdog, directory.system->cores[core].watchdog);
@@ -208,7 +209,8 @@ uint64_t members_leave(uint32_t member)
         return 0;
     entry->present = false;
     yoke_store(&yoke_member(member)->generation, ++entry->generation);
-    yoke_member(member)->bell = (struct yoke_wire_bell){0};
+    YOKE_UNCACHED(yoke_member(member))->bell = (struct yoke_wire_bell){0};
+    YOKE_CHECK(yoke_check_left(member));
 
     /* Whoever gets the event should find the member's queues and buffers released already. */
     uint32_t wills[YOKE_CORES_MAX] = {0};

@@ -291,8 +291,17 @@ static bool busy(struct object *object)
     return object;
 }
 
+/* Tells the cache checker that memory which the program lent to the pool is no longer messages. */
+__attribute__((unused)) static void release_blocks(const struct shelf *shelf)
+{
+    if (shelf && shelf->shape.count)
+        YOKE_CHECK(yoke_check_released(yoke_bytes_at(shelf->shape.start, 0),
+                                       shelf->shape.span + YOKE_MESSAGE_HEADER + shelf->shape.block_size));
+}
+
 static void destroy(struct object *object)
 {
+    YOKE_CHECK(release_blocks(object->data));
     struct object *next = next_shelf(object);
     if (next)
         object_drop(next);

@@ -40,9 +40,16 @@ void yoke_port_at_thread_end(void (*routine)(void));
  */
 #define yoke_port_pin(pointer) __asm__("" : "+r"(pointer))
 
+#ifdef YOKE_CHECKED
+#define yoke_port_write_back(address, size) YOKE_UPKEEP(yoke_check_write_back(address, size))
+#define yoke_port_invalidate(address, size) YOKE_UPKEEP(yoke_check_invalidate(address, size))
+#define yoke_port_refresh(address, size) YOKE_UPKEEP(yoke_check_refresh(address, size))
+#else
 /* Linux keeps its processors coherent. */
 #define yoke_port_write_back(address, size) ((void)(address), (void)(size))
 #define yoke_port_invalidate(address, size) ((void)(address), (void)(size))
+#define yoke_port_refresh(address, size) ((void)(address), (void)(size))
+#endif
 
 #define yoke_port_fence() __atomic_thread_fence(__ATOMIC_SEQ_CST)
 

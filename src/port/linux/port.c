@@ -75,6 +75,7 @@ static void *map(uintptr_t address, uint32_t offset, size_t size)
         return NULL;
     process.mappings[process.mapping_count].address = mapped;
     process.mappings[process.mapping_count++].size = size;
+    YOKE_CHECK(yoke_check_map(mapped, size, process.link.memory, offset, process.link.member));
     return mapped;
 }
 
@@ -163,7 +164,7 @@ static int map_area(struct yoke_port_boot *boot)
     char *area = map(0, 0, layout.size);
     if (!area)
         return refused("map the system's memory");
-    struct yoke_wire_member *members = (struct yoke_wire_member *)(area + layout.member_table);
+    struct yoke_wire_member *members = (struct yoke_wire_member *)YOKE_UNCACHED(area + layout.member_table);
     process.self = &members[process.link.member];
     yoke_port_set_doorbells(&process.link, members);
     *boot = (struct yoke_port_boot){.area = area, .member = process.link.member};
@@ -190,6 +191,7 @@ static void let_go(bool leave)
     yoke_port_set_doorbells(NULL, NULL);
     if (process.watching)
         close(process.stop_watching);
+    YOKE_CHECK(yoke_check_unmap_all());
     for (size_t i = 0; i < process.mapping_count; i++)
         munmap(process.mappings[i].address, process.mappings[i].size);
     if (!process.adopted)

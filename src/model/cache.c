@@ -1,0 +1,230 @@
+/* The cache: it writes whole lines back, and holds a line until it is told to drop it or evicts it at random.
+ *
+ * A hook runs before its store, and outside the lock. So while a line is copied, another thread's store may
+ * land in the view at any moment; the copies here never lose one, and leave the line dirty by comparison. */
+#include <string.h>
+
+#include "model/model.h"
+
+#define RECENT_LINES 32u
+#define STEPS_PER_EVICTION 8u
+
+typedef uint32_t __attribute__((may_alias)) word;
+
+static struct extent recent[RECENT_LINES]; /* the candidates for eviction */
+static uint32_t recent_count;
+static uint64_t random_state;
+
+static size_t line_size(const struct span *span)
+{
+    return (size_t)1 << span->line_shift;
+}
+
+bool yoke_cache_is_dirty(const struct span *span, size_t line)
+{
+    size_t start = line << span->line_shift;
+    return span->states[line] == LINE_DIRTY ||
+           memcmp(span->view + start, span->fetched + start, line_size(span)) != 0;
+}
+
+/* Goes on until a pass finds no change, so that the copy is of one moment, as a real line is. */
+static void fetch(struct span *span, size_t line)
+{
+    struct extent bytes = whole_line(span, line);
+    while (memcmp(span->memory + bytes.start, span->fetched + bytes.start, line_size(span)) != 0) {
+        for (size_t at = bytes.start; at < bytes.end; at += sizeof(word)) {
+            uint32_t next = __atomic_load_n((word *)(span->memory + at), __ATOMIC_ACQUIRE);
+            uint32_t old = *(word *)(span->fetched + at);
+            if (next == old)
+                continue;
+            *(word *)(span->fetched + at) = next;
+            /* Bytes that were stored meanwhile stay. */
+            uint32_t seen = old, merged;
+            do {
+                uint32_t stored = 0;
+                for (uint32_t byte = 0xFF; byte; byte <<= 8)
+                    stored |= (seen ^ old) & byte ? byte : 0;
+                merged = (seen & stored) | (next & ~stored);
+            } while (!__atomic_compare_exchange_n((word *)(span->view + at), &seen, merged, false,
+                                                  __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+        }
+    }
+}
+
+void yoke_cache_hold(struct span *span, size_t line)
+{
+    if (span->states[line] >= LINE_CLEAN)
+        return;
+    if (span->states[line] == LINE_ABSENT && !yoke_cache_is_dirty(span, line))
+        fetch(span, line);
+    span->states[line] = LINE_CLEAN;
+    recent[recent_count++ % RECENT_LINES] = whole_line(span, line);
+}
+
+/* The site of this cache's first store to the line. */
+static uint16_t own_writer(struct extent bytes)
+{
+    for (size_t at = bytes.start; at < bytes.end; at++) {
+        if (bytes.span->stored[at])
+            return bytes.span->writers[at].site;
+    }
+    return SITE_UNKNOWN;
+}
+
+static void check_overwriting(struct extent bytes)
+{
+    const struct span *span = bytes.span;
+    if (memcmp(span->memory + bytes.start, span->fetched + bytes.start, line_size(span)) == 0)
+        return;
+    for (size_t at = bytes.start; at < bytes.end; at++) {
+        union shadow_mark writer = span->writers[at];
+        if (span->memory[at] != span->fetched[at] && span->view[at] == span->fetched[at] && !span->stored[at] &&
+            writer.site >= SITE_FIRST) {
+            yoke_model_report(REPORT_OVERWRITTEN, own_writer(bytes), writer.site, span->view + at);
+            return;
+        }
+    }
+}
+
+static void mark_clean(struct span *span, size_t line)
+{
+    if (span->states[line] != LINE_DIRTY)
+        return;
+    struct extent bytes = whole_line(span, line);
+    for (size_t at = bytes.start; at < bytes.end; at++) {
+        if (span->stored[at] && span->writers[at].cache == yoke_model.cache)
+            span->writers[at].dirty = false;
+    }
+    memset(span->stored + bytes.start, 0, line_size(span));
+    if (span->lines[line].dirty_in == yoke_model.cache)
+        span->lines[line].dirty_in = 0;
+    span->states[line] = LINE_CLEAN;
+}
+
+static void write_word(struct span *span, size_t at)
+{
+    uint32_t value = __atomic_load_n((word *)(span->view + at), __ATOMIC_RELAXED);
+    *(word *)(span->fetched + at) = value;
+    __atomic_store_n((word *)(span->memory + at), value, __ATOMIC_RELEASE);
+}
+
+static void write_back(struct span *span, size_t line)
+{
+    if (!yoke_cache_is_dirty(span, line))
+        return;
+    struct extent bytes = whole_line(span, line);
+    if (span->states[line] == LINE_DIRTY)
+        check_overwriting(bytes);
+    mark_clean(span, line); /* first, since whoever sees the data may write the line next */
+    /* A real line arrives at once. Here at least the newest word, which may publish the others, comes last. */
+    size_t newest = (yoke_model_thread.last_store - (uintptr_t)span->view) & -sizeof(word);
+    for (size_t at = bytes.start; at < bytes.end; at += sizeof(word)) {
+        if (at != newest)
+            write_word(span, at);
+    }
+    if (newest >= bytes.start && newest < bytes.end)
+        write_word(span, newest);
+}
+
+/* Keeps what was stored. */
+static void refresh(struct span *span, size_t line)
+{
+    write_back(span, line);
+    span->states[line] = LINE_ABSENT;
+    fetch(span, line);
+}
+
+void yoke_cache_drop(struct span *span, size_t line)
+{
+    size_t start = line << span->line_shift;
+    if (yoke_cache_is_dirty(span, line))
+        memcpy(span->view + start, span->fetched + start, line_size(span));
+    mark_clean(span, line);
+    span->states[line] = LINE_ABSENT;
+    fetch(span, line);
+}
+
+void yoke_cache_maybe_evict(void)
+{
+    if (!yoke_model.shadow->seed)
+        return;
+    if (!random_state)
+        random_state = (uint64_t)yoke_model.shadow->seed << 8 | yoke_model.core;
+    random_state = random_state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    uint32_t draw = (uint32_t)(random_state >> 40);
+    struct extent victim = recent[draw / STEPS_PER_EVICTION % RECENT_LINES];
+    if (draw % STEPS_PER_EVICTION == 0 && victim.span)
+        refresh(victim.span, victim.start >> victim.span->line_shift);
+}
+
+void yoke_cache_forget(void)
+{
+    memset(recent, 0, sizeof recent);
+}
+
+/* Reports the first byte that the program has stored to these lines. */
+static void check_dropping(struct extent bytes)
+{
+    struct span *span = bytes.span;
+    FOR_EACH_LINE (line, bytes) {
+        struct extent whole = whole_line(span, line);
+        if (!yoke_cache_is_dirty(span, line))
+            continue;
+        for (size_t at = whole.start; at < whole.end; at++) {
+            union shadow_mark writer = span->writers[at];
+            bool is_dirty = span->stored[at] || span->view[at] != span->fetched[at];
+            if (is_dirty) {
+                yoke_model_report(REPORT_DROPPED, yoke_model_caller(),
+                                  span->stored[at] ? writer.site : SITE_UNKNOWN, span->view + at);
+                return;
+            }
+        }
+    }
+}
+
+/* Gives the bytes if they are in a cached span, and then takes the lock. */
+static struct extent begin(const volatile void *address, size_t size)
+{
+    struct extent bytes = extent_of(address, size);
+    if (!bytes.span || !bytes.span->cached || !yoke_model_lock())
+        return (struct extent){0};
+    yoke_cache_maybe_evict();
+    return bytes;
+}
+
+static void apply(void (*operation)(struct span *, size_t), const volatile void *address, size_t size)
+{
+    struct extent bytes = begin(address, size);
+    if (!bytes.span)
+        return;
+    FOR_EACH_LINE (line, bytes)
+        operation(bytes.span, line);
+    yoke_model_unlock();
+}
+
+void yoke_check_write_back(const volatile void *address, size_t size)
+{
+    apply(write_back, address, size);
+}
+
+void yoke_check_refresh(const volatile void *address, size_t size)
+{
+    apply(refresh, address, size);
+}
+
+void yoke_check_invalidate(const volatile void *address, size_t size)
+{
+    apply(yoke_cache_drop, address, size);
+}
+
+void yoke_check_program_invalidates(const void *address, size_t size)
+{
+    struct extent bytes = begin(address, size);
+    if (!bytes.span)
+        return;
+    check_dropping(bytes);
+    yoke_model_unlock();
+    yoke_model_thread.polled = (uintptr_t)address;
+    yoke_model_thread.polled_size = size;
+    yoke_model_thread.stale_since = 0;
+}

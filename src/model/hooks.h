@@ -1,0 +1,54 @@
+/* The path of every load and store of an instrumented program. It settles the usual ones without a lock. */
+#ifndef YOKE_MODEL_HOOKS_H
+#define YOKE_MODEL_HOOKS_H
+
+#include "model/model.h"
+
+#define HOOK_INLINE static inline __attribute__((always_inline))
+#define AFTER ((uintptr_t)__builtin_return_address(0))
+
+/* Whether an access within one line changes no line's state, and can give no report. */
+HOOK_INLINE bool is_harmless(const struct span *span, size_t start, size_t size, enum access access)
+{
+    size_t number = start >> span->line_shift;
+    const struct shadow_line *line = &span->lines[number];
+    if (!(access & ACCESS_BY_LIBRARY) && may_have_sent(line))
+        return false;
+    if (!span->cached)
+        return true;
+    if (access & ACCESS_WRITE)
+        return span->states[number] == LINE_DIRTY && line->dirty_in == yoke_model.cache;
+    if (span->states[number] < LINE_CLEAN)
+        return false;
+    return access & ACCESS_BY_LIBRARY ||
+           ((!line->dirty_in || line->dirty_in == yoke_model.cache) &&
+            __builtin_memcmp(span->memory + start, span->fetched + start, size) == 0);
+}
+
+HOOK_INLINE void on_span(struct span *span, uintptr_t address, size_t size, enum access access,
+                         uintptr_t after)
+{
+    size_t start = address - (uintptr_t)span->view;
+    if (__builtin_expect((start ^ (start + size - 1)) >> span->line_shift ||
+                             !is_harmless(span, start, size, access),
+                         0)) {
+        yoke_model_access((const void *)address, size, access, after);
+        return;
+    }
+    note_access(address, span, access);
+    if (access & ACCESS_WRITE && span->cached)
+        note_store(span, start, size, yoke_model_site(after, access & ACCESS_BY_LIBRARY));
+}
+
+HOOK_INLINE void on_access(const volatile void *address, size_t size, enum access access, uintptr_t after)
+{
+    if (!size)
+        return;
+    if (!(access & ACCESS_BY_LIBRARY) && __builtin_expect(yoke_model.transfers != 0, 0))
+        yoke_model_check_transfers((uintptr_t)address, size, access & ACCESS_WRITE, after);
+    struct span *span = span_at((uintptr_t)address, access & ACCESS_BY_LIBRARY);
+    if (span)
+        on_span(span, (uintptr_t)address, size, access, after);
+}
+
+#endif

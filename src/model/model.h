@@ -1,0 +1,167 @@
+/* What the model's files share.
+ *
+ * A program's addresses for cached memory lead to a private copy, the view, which plays the cache's data. The
+ * compiler's hooks say which lines it holds and which are dirty. Code without hooks, such as the C library
+ * and the kernel, still works: the view of an absent line is kept as of its invalidation, and a second copy
+ * shows what was stored unannounced. */
+#ifndef YOKE_MODEL_MODEL_H
+#define YOKE_MODEL_MODEL_H
+
+#include "model/shadow.h"
+#include "port/check.h"
+
+#pragma GCC visibility push(hidden)
+
+#define PAGE_SHIFT 12
+#define LOW_PAGES (1u << (32 - PAGE_SHIFT))
+
+enum line_state {
+    LINE_UNTOUCHED, /* holds what memory had at the start, as if it had been prefetched then */
+    LINE_ABSENT,
+    LINE_CLEAN,
+    LINE_DIRTY
+};
+
+/* The area, a region, or this core's slice of a cached memory. */
+struct span {
+    uint8_t *view;
+    size_t size;
+    bool cached; /* if not, the view is the memory itself */
+    unsigned line_shift;
+    uint8_t *memory;
+    uint8_t *fetched; /* each line as it was last fetched or written back */
+    uint8_t *stored;  /* per byte: whether a hook has seen a store since */
+    uint8_t *states;  /* per line */
+    union shadow_mark *writers, *senders;
+    struct shadow_line *lines;
+    char name[YOKE_NAME_MAX + 1];
+};
+
+struct model {
+    struct shadow *shadow; /* NULL unless the run is checked */
+    uint16_t cache;        /* this process's number */
+    uint8_t core;
+    uint32_t transfers; /* entries in use in the list of what DMA owns */
+    struct span area;
+    struct span *by_page[LOW_PAGES]; /* the other spans all lie below 4 GiB */
+};
+extern struct model yoke_model;
+
+struct model_thread {
+    bool inside;
+    uint16_t number;
+    uint32_t library_depth;
+    uintptr_t library_caller; /* where the program last called the library */
+    uintptr_t last_store;
+    /* What the thread has invalidated, as long as it has looked at nothing else that is shared. */
+    uintptr_t polled, polled_size;
+    yoke_time stale_since;
+};
+extern _Thread_local struct model_thread yoke_model_thread;
+
+enum access {
+    ACCESS_READ = 0,
+    ACCESS_WRITE = 1,
+    ACCESS_BY_LIBRARY = 2
+};
+
+static inline struct span *span_at(uintptr_t address, bool with_area)
+{
+    if (with_area && address - (uintptr_t)yoke_model.area.view < yoke_model.area.size)
+        return &yoke_model.area;
+    struct span *span = address >> PAGE_SHIFT < LOW_PAGES ? yoke_model.by_page[address >> PAGE_SHIFT] : NULL;
+    return span && address - (uintptr_t)span->view < span->size ? span : NULL;
+}
+
+/* The part of some bytes that lies in the span of the first, as offsets. */
+struct extent {
+    struct span *span; /* or NULL */
+    size_t start, end;
+};
+
+static inline struct extent extent_of(const volatile void *address, size_t size)
+{
+    struct span *span = size ? span_at((uintptr_t)address, true) : NULL;
+    if (!span)
+        return (struct extent){0};
+    size_t start = (uintptr_t)address - (uintptr_t)span->view;
+    return (struct extent){span, start, size < span->size - start ? start + size : span->size};
+}
+
+#define FOR_EACH_LINE(line, extent)                                 \
+    for (size_t line = (extent).start >> (extent).span->line_shift; \
+         (line) << (extent).span->line_shift < (extent).end; (line)++)
+
+static inline struct extent whole_line(struct span *span, size_t line)
+{
+    return (struct extent){span, line << span->line_shift, (line + 1) << span->line_shift};
+}
+
+static inline struct extent within_line(struct extent extent, size_t line)
+{
+    struct extent whole = whole_line(extent.span, line);
+    return (struct extent){extent.span, extent.start > whole.start ? extent.start : whole.start,
+                           extent.end < whole.end ? extent.end : whole.end};
+}
+
+static inline bool may_have_sent(const struct shadow_line *line)
+{
+    return line->sent_by == yoke_model.cache || line->sent_by == SEVERAL_CACHES;
+}
+
+/* Follows what a thread may have told other cores, and what it may have learnt from them. */
+static inline void note_access(uintptr_t address, const struct span *span, enum access access)
+{
+    struct model_thread *thread = &yoke_model_thread;
+    if (address - thread->polled >= thread->polled_size)
+        thread->polled_size = 0;
+    if (access & ACCESS_WRITE) {
+        thread->last_store = address;
+        if (access & ACCESS_BY_LIBRARY || !span->cached)
+            yoke_model.shadow->thread[thread->number].hand_overs++;
+    }
+}
+
+/* For bytes within one dirty line. */
+static inline void note_store(struct span *span, size_t start, size_t size, uint16_t site)
+{
+    struct shadow_line *line = &span->lines[start >> span->line_shift];
+    union shadow_mark mark = {.site = site, .cache = yoke_model.cache & (SHADOW_CACHES - 1), .dirty = true};
+    union shadow_mark *writers = span->writers + start;
+    uint8_t *stored = span->stored + start;
+    line->dirty_in = yoke_model.cache;
+    line->thread = yoke_model_thread.number;
+    line->hand_overs = yoke_model.shadow->thread[yoke_model_thread.number].hand_overs;
+    __atomic_thread_fence(__ATOMIC_RELEASE); /* whoever sees a mark judges it by this count */
+    for (size_t at = 0; at < size; at++)
+        writers[at].word = mark.word;
+    for (size_t at = 0; at < size; at++)
+        stored[at] = true;
+}
+
+/* process.c. The lock covers this process's cache. It is refused to a signal handler that interrupts the
+ * model, whose accesses then count as unannounced. */
+bool yoke_model_lock(void);
+void yoke_model_unlock(void);
+
+/* sites.c. `after` is a return address. */
+uint16_t yoke_model_site(uintptr_t after, bool in_library);
+uint16_t yoke_model_caller(void); /* of the library */
+void yoke_model_report(enum report_kind kind, uint16_t site, uint16_t earlier_site, const void *address);
+
+/* cache.c, with the lock held. */
+void yoke_cache_hold(struct span *span, size_t line);
+bool yoke_cache_is_dirty(const struct span *span, size_t line);
+void yoke_cache_drop(struct span *span, size_t line);
+void yoke_cache_maybe_evict(void);
+void yoke_cache_forget(void);
+
+/* access.c: all that a hook cannot settle at a glance. */
+void yoke_model_access(const volatile void *address, size_t size, enum access access, uintptr_t after);
+
+/* transfers.c */
+void yoke_model_check_transfers(uintptr_t address, size_t size, bool writes, uintptr_t after);
+
+#pragma GCC visibility pop
+
+#endif
