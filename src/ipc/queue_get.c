@@ -323,7 +323,9 @@ YOKE_HOT int take_from_run(struct reader *reader, yoke_handle handle, void **mes
     uint32_t offset = reference - run->lowest;
     if (YOKE_UNLIKELY(!yoke_aligned_below(offset, run->header_places)))
         return (offset & YOKE_REFERENCE_LAP) && reader->lanes == 1 ? YOKE_ERROR_TIMEOUT : YOKE_ERROR_STATE;
-    if (YOKE_UNLIKELY(!accept((void *)(run->base + offset), reference & ~YOKE_REFERENCE_LAP, message)))
+    struct yoke_wire_message *header = (void *)(run->base + offset);
+    yoke_region_invalidate(reference, header, sizeof *header);
+    if (YOKE_UNLIKELY(!accept(header, reference & ~YOKE_REFERENCE_LAP, message)))
         return YOKE_ERROR_STATE;
     run->slot = slot + 1;
     yoke_pace.burst++;

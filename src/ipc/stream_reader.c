@@ -160,6 +160,7 @@ int yoke_reader_acquire(struct yoke_end *end, const struct yoke_end_call *call)
     }
     yoke_stream_span *span = call->output;
     *span = (yoke_stream_span){end->ring + place.offset, size, view.level - size, cut};
+    YOKE_CHECK(yoke_check_received(span->bytes, size));
     if (YOKE_UNLIKELY(end->cached))
         invalidate(end, span);
     return YOKE_OK;

@@ -96,6 +96,13 @@ static void write_back_held(const struct yoke_end *end, uint32_t size)
     write_back(end, end->released + older - end->writer.lap, size - older);
 }
 
+__attribute__((unused)) static void tell_checker_of_release(const struct yoke_end *end, uint32_t size)
+{
+    __attribute__((unused)) uint32_t older = held_before_lap(end, size);
+    YOKE_CHECK(yoke_check_sent(end->ring + (end->released - end->writer.previous_lap), older));
+    YOKE_CHECK(yoke_check_sent(end->ring + (end->released + older - end->writer.lap), size - older));
+}
+
 /* Repeats the lap's first bytes behind the previous lap's last, for a reader who has yet to get there. */
 static void fill_foot(const struct yoke_end *end, uint32_t size)
 {
@@ -139,6 +146,7 @@ int yoke_writer_release(struct yoke_end *end, const struct yoke_end_call *call)
     uint32_t size = call->most;
     if (YOKE_UNLIKELY(size - 1 >= end->acquired - end->released))
         return size ? YOKE_ERROR_NOT_OWNER : YOKE_OK;
+    YOKE_CHECK(tell_checker_of_release(end, size));
     if (YOKE_UNLIKELY(end->cached))
         write_back_held(end, size);
     if (YOKE_UNLIKELY(end->shape.foot) && yoke_stream_before(end->writer.read, end->writer.lap))

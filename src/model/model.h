@@ -126,7 +126,7 @@ static inline void note_access(uintptr_t address, const struct span *span, enum 
 static inline void note_store(struct span *span, size_t start, size_t size, uint16_t site)
 {
     struct shadow_line *line = &span->lines[start >> span->line_shift];
-    union shadow_mark mark = {.site = site, .cache = yoke_model.cache & (SHADOW_CACHES - 1), .dirty = true};
+    union shadow_mark mark = {.site = site, .cache = yoke_model.cache & CACHE_MASK, .dirty = true};
     union shadow_mark *writers = span->writers + start;
     uint8_t *stored = span->stored + start;
     line->dirty_in = yoke_model.cache;
@@ -143,6 +143,7 @@ static inline void note_store(struct span *span, size_t start, size_t size, uint
  * model, whose accesses then count as unannounced. */
 bool yoke_model_lock(void);
 void yoke_model_unlock(void);
+void *yoke_model_map_zeros(void *address, size_t size); /* NULL for anywhere; ends the process if it fails */
 
 /* sites.c. `after` is a return address. */
 uint16_t yoke_model_site(uintptr_t after, bool in_library);

@@ -39,7 +39,7 @@ void yoke_check_sent(const void *address, size_t size)
     struct extent bytes = extent_of(address, size);
     if (bytes.span)
         set_sender(bytes, (union shadow_mark){.site = yoke_model_caller(),
-                                              .cache = yoke_model.cache & (SHADOW_CACHES - 1)});
+                                              .cache = yoke_model.cache & CACHE_MASK});
 }
 
 /* Another member's mark stays, so that it is caught however late it touches the bytes. */

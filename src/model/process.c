@@ -52,7 +52,7 @@ static _Noreturn void give_up(const char *what, const char *why)
     _exit(EXIT_FAILURE);
 }
 
-static void *map_zeros(void *address, size_t size)
+void *yoke_model_map_zeros(void *address, size_t size)
 {
     void *mapped = mmap(address, size, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (address ? MAP_FIXED : 0), -1, 0);
@@ -68,7 +68,7 @@ static void open_span(struct span *span, const char *name, void *view, size_t si
                           .cached = cached,
                           .line_shift = (unsigned)__builtin_ctz(line)};
     snprintf(span->name, sizeof span->name, "%s", name);
-    span->fetched = map_zeros(NULL, 3 * span->size);
+    span->fetched = yoke_model_map_zeros(NULL, 3 * span->size);
     span->stored = span->fetched + span->size;
     span->states = span->stored + span->size;
 }
@@ -94,8 +94,8 @@ static void open_slice(struct span *span, const yoke_memory *memory)
 {
     char *start = memory->start - (uintptr_t)memory->start % memory->line;
     open_span(span, memory->name, start, (size_t)(memory->end - start), memory->line, true);
-    span->memory = map_zeros(NULL, span->size);
-    find_tables(span, map_zeros(NULL, shadow_size(span->size)), span->size, 0);
+    span->memory = yoke_model_map_zeros(NULL, span->size);
+    find_tables(span, yoke_model_map_zeros(NULL, shadow_size(span->size)), span->size, 0);
     /* Only the static data can differ from zero yet. */
     memcpy(span->memory, start, (size_t)(memory->free_start - start));
     memcpy(span->fetched, start, (size_t)(memory->free_start - start));
@@ -206,7 +206,7 @@ void yoke_check_map(void *address, size_t size, int file, uint32_t offset, uint3
     span.memory = system_memory + offset;
     find_tables(&span, (uint8_t *)(yoke_model.shadow + 1), yoke_model.shadow->memory_size, offset);
     if (span.cached) {
-        map_zeros(address, size);
+        yoke_model_map_zeros(address, size);
         prefetch_all(&span, file, offset);
     }
     *(offset ? &regions[id] : &yoke_model.area) = span;

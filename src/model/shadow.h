@@ -46,6 +46,7 @@ union shadow_mark {
     uint32_t word;
 };
 
+#define CACHE_MASK (SHADOW_CACHES - 1u)
 #define SEVERAL_CACHES UINT16_MAX
 
 /* Sums up a line's marks, so that most accesses need not look at them. */

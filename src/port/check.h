@@ -31,6 +31,15 @@ void yoke_check_received(const void *address, size_t size);
 void yoke_check_released(const void *address, size_t size);
 void yoke_check_renewed(const void *address, size_t size);
 
+/* For a DMA driver. While the checker is on, it should copy only when the program waits or asks. At the start of
+ * a transfer it claims the source and the destination, as `rows` of `row` bytes that start `pitch` apart. It
+ * copies behind the cache, and releases all claims of that `transfer` before the program hears of its end. */
+bool yoke_check_is_on(void);
+void yoke_check_dma_claims(const void *transfer, const void *address, size_t row, size_t rows, size_t pitch,
+                           bool writes);
+void yoke_check_dma_copies(void *to, const void *from, size_t size);
+void yoke_check_dma_releases(const void *transfer);
+
 /* One place in the library that does cache upkeep. */
 struct yoke_check_upkeep {
     const char *name;

@@ -100,6 +100,7 @@ static void foreign_pointers_are_refused(void)
     if (role != A)
         return;
     char *message = new_number(pool, 0);
+    CHECK_OK(yoke_message_resize(message, 512));
     memset(message, 0, 512); /* an earlier pool may have left a header here */
     yoke_region_info region;
     CHECK_OK(yoke_region_describe(0, &region));

@@ -124,6 +124,7 @@ void heap_give_storage(struct object *object, yoke_pointer pointer)
     struct heap *heap = object->data;
     yoke_word *link = first_word_of(heap, pointer - heap->view.memory);
     bool was_stuck = heap->returned != NO_BLOCK;
+    yoke_region_invalidate(pointer, link, sizeof *link);
     *link = heap->returned;
     yoke_region_write_back(pointer, link, sizeof *link);
     heap->returned = pointer - heap->view.memory;

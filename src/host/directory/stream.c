@@ -82,6 +82,8 @@ static int create(struct object *object, struct request *request)
 static void destroy(struct object *object)
 {
     const struct stream *stream = object->data;
+    if (stream) /* the ring may be the program's own memory */
+        YOKE_CHECK(yoke_check_released(yoke_bytes_at(stream->shape.ring, 0), stream->shape.capacity));
     if (stream && stream->attribute_storage != YOKE_NULL_POINTER)
         storage_give(stream->attribute_storage);
 }
