@@ -5,11 +5,12 @@
 #define YOKE_INSTRUMENT_H
 
 #if defined(__SANITIZE_THREAD__) && !defined(__ASSEMBLER__)
-__asm__(".irp name, memcpy, mempcpy, memset, bzero, memcmp, memchr, strlen, strnlen, strcpy, stpcpy, strncpy, "
-        "strcat, strncat, strcmp, strncmp, sprintf, snprintf, fread, fwrite\n"
-        ".set \\name, yoke_checked_\\name\n"
-        ".endr\n"
-        ".set memmove, yoke_checked_memcpy");
+__asm__(
+    ".irp name, memcpy, mempcpy, memset, bzero, memcmp, memchr, strlen, strnlen, strcpy, stpcpy, strncpy, "
+    "strcat, strncat, strcmp, strncmp, sprintf, snprintf, fread, fwrite\n"
+    ".set \\name, yoke_checked_\\name\n"
+    ".endr\n"
+    ".set memmove, yoke_checked_memcpy");
 #endif
 
 #endif

@@ -48,8 +48,8 @@ yoke_pointer yoke_pointer_from(const void *address);
 void *yoke_pointer_address(yoke_pointer pointer);
 
 /* Cache upkeep for data that you pass by pointer: write back after writing, invalidate before reading. Both
- * do nothing unless the region or memory is `cached`. Messages need neither. Fail with YOKE_ERROR_FOREIGN unless the
- * bytes lie within one region, or within this core's slice of one memory. */
+ * do nothing unless the region or memory is `cached`. Messages need neither. Fail with YOKE_ERROR_FOREIGN
+ * unless the bytes lie within one region, or within this core's slice of one memory. */
 int yoke_cache_write_back(const void *address, size_t size);
 int yoke_cache_invalidate(const void *address, size_t size);
 

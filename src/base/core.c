@@ -107,7 +107,8 @@ static int is_cached(const void *address, size_t size)
     if (size <= INT32_MAX && yoke_bytes_at(pointer, (uint32_t)size))
         return yoke_region_at(pointer)->cached;
     const yoke_memory *memory = pointer == YOKE_NULL_POINTER ? yoke_memory_of(address) : NULL;
-    return memory && size <= (size_t)(memory->end - (const char *)address) ? memory->cached : YOKE_ERROR_FOREIGN;
+    return memory && size <= (size_t)(memory->end - (const char *)address) ? memory->cached
+                                                                           : YOKE_ERROR_FOREIGN;
 }
 
 int yoke_cache_write_back(const void *address, size_t size)

@@ -1,8 +1,8 @@
 /* Every access to shared memory goes through these, which add the ordering and the cache upkeep.
  *
  * Writers always write through. Still, another thread or an interrupt may be between its store and its
- * write-back, so a line of the area is never just dropped. The upkeep is in macros, so that each use is a place
- * of its own to tests/caches/mutate.
+ * write-back, so a line of the area is never just dropped. The upkeep is in macros, so that each use is a
+ * place of its own to tests/caches/mutate.
  */
 #ifndef YOKE_BASE_SHARED_H
 #define YOKE_BASE_SHARED_H
@@ -13,8 +13,10 @@
 #define yoke_acquire() __atomic_thread_fence(__ATOMIC_ACQUIRE)
 #define yoke_release() __atomic_thread_fence(__ATOMIC_RELEASE)
 
-#define yoke_area_invalidate(address, size) (yoke_local.layout.cached ? yoke_port_refresh(address, size) : (void)0)
-#define yoke_area_write_back(address, size) (yoke_local.layout.cached ? yoke_port_write_back(address, size) : (void)0)
+#define yoke_area_invalidate(address, size) \
+    (yoke_local.layout.cached ? yoke_port_refresh(address, size) : (void)0)
+#define yoke_area_write_back(address, size) \
+    (yoke_local.layout.cached ? yoke_port_write_back(address, size) : (void)0)
 
 /* A word of the area, with no ordering. */
 YOKE_HOT uint32_t yoke_peek(const yoke_word *word)
@@ -147,8 +149,10 @@ YOKE_HOT yoke_pointer yoke_pointer_to(const void *address)
 /* Cache upkeep for bytes in the region that `pointer` lies in. Refreshing is invalidating for lines in which
  * this core may have stores to keep. */
 #define YOKE_IF_CACHED(pointer, upkeep) (yoke_region_at(pointer)->cached ? (upkeep) : (void)0)
-#define yoke_region_invalidate(pointer, address, size) YOKE_IF_CACHED(pointer, yoke_port_invalidate(address, size))
-#define yoke_region_write_back(pointer, address, size) YOKE_IF_CACHED(pointer, yoke_port_write_back(address, size))
+#define yoke_region_invalidate(pointer, address, size) \
+    YOKE_IF_CACHED(pointer, yoke_port_invalidate(address, size))
+#define yoke_region_write_back(pointer, address, size) \
+    YOKE_IF_CACHED(pointer, yoke_port_write_back(address, size))
 #define yoke_region_refresh(pointer, address, size) YOKE_IF_CACHED(pointer, yoke_port_refresh(address, size))
 
 #endif

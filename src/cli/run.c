@@ -61,7 +61,8 @@ static void become_checker(char *const *arguments)
     for (; arguments && *arguments; arguments++)
         word_list_add(&command, *arguments);
     execv(program, command.items);
-    cli_fail("%s: %s; keep bin/yoke with the rest of its install, or install again", program, strerror(errno));
+    cli_fail("%s: %s; keep bin/yoke with the rest of its install, or install again", program,
+             strerror(errno));
 }
 
 int command_run(int argc, char **argv)

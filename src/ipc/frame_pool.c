@@ -64,7 +64,8 @@ void yoke_frame_keep_up_cached(const struct frame_pool *pool, uint32_t index, ui
 }
 
 #ifdef YOKE_CHECKED
-void yoke_frame_tell_checker(const struct frame_pool *pool, uint32_t index, void (*tell)(const void *, size_t))
+void yoke_frame_tell_checker(const struct frame_pool *pool, uint32_t index,
+                             void (*tell)(const void *, size_t))
 {
     const yoke_frame *header = frame_header(pool, index);
     tell(header, sizeof *header + pool->shape.extension);

@@ -118,7 +118,8 @@ YOKE_HOT void frame_keep_up(const struct frame_pool *pool, uint32_t index, uint3
 
 /* Tells the cache checker of a change in who may touch a header and its planes. While duplicates share the
  * planes they are never `sent`, since the sender may hold another. */
-void yoke_frame_tell_checker(const struct frame_pool *pool, uint32_t index, void (*tell)(const void *, size_t));
+void yoke_frame_tell_checker(const struct frame_pool *pool, uint32_t index,
+                             void (*tell)(const void *, size_t));
 
 YOKE_HOT bool frame_extent_fits(uint32_t offset, uint32_t length, uint32_t size)
 {

@@ -36,7 +36,8 @@ int yoke_message_resize(void *message, size_t size)
         return result;
     if (size > yoke_header_of(message)->capacity)
         return YOKE_ERROR_TOO_BIG;
-    yoke_message_keep_up(yoke_port_write_back, message, pointer); /* or dirty lines past the new end would stay behind */
+    yoke_message_keep_up(yoke_port_write_back, message,
+                         pointer); /* or dirty lines past the new end would stay behind */
     return set_field(message, offsetof(struct yoke_wire_message, size), (uint32_t)size);
 }
 

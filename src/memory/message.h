@@ -105,7 +105,8 @@ YOKE_HOT void yoke_message_begin(struct yoke_wire_message *header, yoke_pointer 
     yoke_message_set_state(header, pointer, YOKE_MESSAGE_HELD + yoke_local.member);
 }
 
-/* How many of a message's bytes need cache upkeep. The size is checked, since anything may have overwritten it.
+/* How many of a message's bytes need cache upkeep. The size is checked, since anything may have overwritten
+ * it.
  */
 YOKE_HOT uint32_t yoke_message_cached_size(const void *message, yoke_pointer pointer)
 {
@@ -114,11 +115,11 @@ YOKE_HOT uint32_t yoke_message_cached_size(const void *message, yoke_pointer poi
 }
 
 /* `upkeep` is yoke_port_write_back or yoke_port_invalidate. */
-#define yoke_message_keep_up(upkeep, message, pointer) \
-    do { \
+#define yoke_message_keep_up(upkeep, message, pointer)                     \
+    do {                                                                   \
         uint32_t cached_size = yoke_message_cached_size(message, pointer); \
-        if (cached_size) \
-            upkeep(message, cached_size); \
+        if (cached_size)                                                   \
+            upkeep(message, cached_size);                                  \
     } while (0)
 
 #endif

@@ -330,7 +330,8 @@ YOKE_HOT bool release(struct shelf *shelf, void *message, yoke_pointer pointer)
 {
     struct yoke_wire_share *own = shelf->own;
     uint32_t tail = shelf->tail++;
-    yoke_message_keep_up(yoke_port_invalidate, message, pointer); /* a dirty line left here would later land on the next holder */
+    yoke_message_keep_up(yoke_port_invalidate, message,
+                         pointer); /* a dirty line left here would later land on the next holder */
     yoke_poke(&own->slots[tail & shelf->shape.share_mask], pointer);
     yoke_store(&own->settled, tail + 1);
     yoke_message_set_state(yoke_header_of(message), pointer, YOKE_MESSAGE_FREE);

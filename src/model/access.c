@@ -5,8 +5,8 @@
 #include "model/model.h"
 #include "port/port.h"
 
-/* A core that polls may look between another's store and its write-back, or just before that write-back. It is
- * a mistake only if the state lasts, and this is far longer than a scheduler keeps a process waiting. */
+/* A core that polls may look between another's store and its write-back, or just before that write-back. It
+ * is a mistake only if the state lasts, and this is far longer than a scheduler keeps a process waiting. */
 #define RACE_PATIENCE UINT64_C(2000000000)
 
 static bool is_library(uint16_t site)
@@ -79,8 +79,8 @@ static void check_fresh(struct extent bytes, uint16_t site)
 {
     const struct span *span = bytes.span;
     for (size_t at = bytes.start; at < bytes.end; at++) {
-        if (span->memory[at] == span->fetched[at] || span->view[at] != span->fetched[at] || span->stored[at] ||
-            span->writers[at].site == SITE_RENEWED)
+        if (span->memory[at] == span->fetched[at] || span->view[at] != span->fetched[at] ||
+            span->stored[at] || span->writers[at].site == SITE_RENEWED)
             continue;
         if (!is_polling(span->view + at))
             yoke_model_report(REPORT_STALE, site, span->writers[at].site, span->view + at);
@@ -123,7 +123,8 @@ void yoke_model_access(const volatile void *address, size_t size, enum access ac
     note_access((uintptr_t)address, span, access);
     uint16_t site = by_library && !writes ? SITE_UNKNOWN : yoke_model_site(after, by_library);
     bool sound = !by_library;
-    FOR_EACH_LINE (line, all) {
+    FOR_EACH_LINE(line, all)
+    {
         struct extent bytes = within_line(all, line);
         if (!by_library && may_have_sent(&span->lines[line]))
             check_sent(bytes, site);
@@ -133,7 +134,8 @@ void yoke_model_access(const volatile void *address, size_t size, enum access ac
     if (!span->cached || !yoke_model_lock())
         return;
     yoke_cache_maybe_evict();
-    FOR_EACH_LINE (line, all) {
+    FOR_EACH_LINE(line, all)
+    {
         bool was_absent = span->states[line] == LINE_ABSENT;
         yoke_cache_hold(span, line);
         if (writes)

@@ -78,8 +78,8 @@ static void check_overwriting(struct extent bytes)
         return;
     for (size_t at = bytes.start; at < bytes.end; at++) {
         union shadow_mark writer = span->writers[at];
-        if (span->memory[at] != span->fetched[at] && span->view[at] == span->fetched[at] && !span->stored[at] &&
-            writer.site >= SITE_FIRST) {
+        if (span->memory[at] != span->fetched[at] && span->view[at] == span->fetched[at] &&
+            !span->stored[at] && writer.site >= SITE_FIRST) {
             yoke_model_report(REPORT_OVERWRITTEN, own_writer(bytes), writer.site, span->view + at);
             return;
         }
@@ -116,7 +116,8 @@ static void write_back(struct span *span, size_t line)
     if (span->states[line] == LINE_DIRTY)
         check_overwriting(bytes);
     mark_clean(span, line); /* first, since whoever sees the data may write the line next */
-    /* A real line arrives at once. Here at least the newest word, which may publish the others, comes last. */
+    /* A real line arrives at once. Here at least the newest word, which may publish the others, comes last.
+     */
     size_t newest = (yoke_model_thread.last_store - (uintptr_t)span->view) & -sizeof(word);
     for (size_t at = bytes.start; at < bytes.end; at += sizeof(word)) {
         if (at != newest)
@@ -166,7 +167,8 @@ void yoke_cache_forget(void)
 static void check_dropping(struct extent bytes)
 {
     struct span *span = bytes.span;
-    FOR_EACH_LINE (line, bytes) {
+    FOR_EACH_LINE(line, bytes)
+    {
         struct extent whole = whole_line(span, line);
         if (!yoke_cache_is_dirty(span, line))
             continue;
@@ -197,8 +199,8 @@ static void apply(void (*operation)(struct span *, size_t), const volatile void 
     struct extent bytes = begin(address, size);
     if (!bytes.span)
         return;
-    FOR_EACH_LINE (line, bytes)
-        operation(bytes.span, line);
+    FOR_EACH_LINE(line, bytes)
+    operation(bytes.span, line);
     yoke_model_unlock();
 }
 

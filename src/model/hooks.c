@@ -8,10 +8,10 @@
         on_access(address, size, access, AFTER); \
     }
 
-#define HOOKS_OF_SIZE(size)                                         \
-    HOOK(__tsan_read##size, size, ACCESS_READ)                      \
-    HOOK(__tsan_write##size, size, ACCESS_WRITE)                    \
-    HOOK(yoke_library_read##size, size, ACCESS_BY_LIBRARY)          \
+#define HOOKS_OF_SIZE(size)                                \
+    HOOK(__tsan_read##size, size, ACCESS_READ)             \
+    HOOK(__tsan_write##size, size, ACCESS_WRITE)           \
+    HOOK(yoke_library_read##size, size, ACCESS_BY_LIBRARY) \
     HOOK(yoke_library_write##size, size, ACCESS_BY_LIBRARY | ACCESS_WRITE)
 
 HOOKS_OF_SIZE(1)

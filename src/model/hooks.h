@@ -29,9 +29,8 @@ HOOK_INLINE void on_span(struct span *span, uintptr_t address, size_t size, enum
                          uintptr_t after)
 {
     size_t start = address - (uintptr_t)span->view;
-    if (__builtin_expect((start ^ (start + size - 1)) >> span->line_shift ||
-                             !is_harmless(span, start, size, access),
-                         0)) {
+    if (__builtin_expect(
+            (start ^ (start + size - 1)) >> span->line_shift || !is_harmless(span, start, size, access), 0)) {
         yoke_model_access((const void *)address, size, access, after);
         return;
     }

@@ -31,10 +31,9 @@ bool yoke_model_lock(void)
     yoke_port_mutexes++; /* no task switch */
     pthread_mutex_lock(&mutex);
     if (!thread->number)
-        thread->number =
-            (uint16_t)(__atomic_fetch_add(&yoke_model.shadow->threads, 1, __ATOMIC_RELAXED) %
-                           (SHADOW_THREADS - 1) +
-                       1);
+        thread->number = (uint16_t)(__atomic_fetch_add(&yoke_model.shadow->threads, 1, __ATOMIC_RELAXED) %
+                                        (SHADOW_THREADS - 1) +
+                                    1);
     return true;
 }
 
@@ -61,7 +60,8 @@ void *yoke_model_map_zeros(void *address, size_t size)
     return mapped;
 }
 
-static void open_span(struct span *span, const char *name, void *view, size_t size, uint32_t line, bool cached)
+static void open_span(struct span *span, const char *name, void *view, size_t size, uint32_t line,
+                      bool cached)
 {
     *span = (struct span){.view = view,
                           .size = (size + line - 1) / line * line,

@@ -1,5 +1,5 @@
-/* DMA as the checker sees it: an engine behind the cache, which owns its buffers until the program learns that
- * it has finished. */
+/* DMA as the checker sees it: an engine behind the cache, which owns its buffers until the program learns
+ * that it has finished. */
 #include <string.h>
 
 #include "model/model.h"
@@ -50,7 +50,8 @@ void yoke_model_check_transfers(uintptr_t address, size_t size, bool writes, uin
 static void check_clean(const struct claim *claim, struct extent bytes)
 {
     struct span *span = bytes.span;
-    FOR_EACH_LINE (line, bytes) {
+    FOR_EACH_LINE(line, bytes)
+    {
         if (!yoke_cache_is_dirty(span, line))
             continue;
         struct extent part = claim->writes ? whole_line(span, line) : within_line(bytes, line);
@@ -128,7 +129,8 @@ void yoke_check_dma_copies(void *to, const void *from, size_t size)
     union shadow_mark writer = {.site = site_of_writer(to, size)};
     for (size_t at = bytes.start; at < bytes.end; at++)
         bytes.span->writers[at] = writer;
-    FOR_EACH_LINE (line, bytes) {
+    FOR_EACH_LINE(line, bytes)
+    {
         if (bytes.span->states[line] == LINE_ABSENT && !yoke_cache_is_dirty(bytes.span, line))
             yoke_cache_drop(bytes.span, line); /* for loads that no hook announces */
     }

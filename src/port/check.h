@@ -24,16 +24,17 @@ void yoke_check_left(uint32_t member);
 /* Where the memory behind the cache has this byte. */
 void *yoke_check_behind(const volatile void *address);
 
-/* Ownership: this member has sent the bytes; it has them back; anybody may use them; they also begin a new life,
- * with any content. */
+/* Ownership: this member has sent the bytes; it has them back; anybody may use them; they also begin a new
+ * life, with any content. */
 void yoke_check_sent(const void *address, size_t size);
 void yoke_check_received(const void *address, size_t size);
 void yoke_check_released(const void *address, size_t size);
 void yoke_check_renewed(const void *address, size_t size);
 
-/* For a DMA driver. While the checker is on, it should copy only when the program waits or asks. At the start of
- * a transfer it claims the source and the destination, as `rows` of `row` bytes that start `pitch` apart. It
- * copies behind the cache, and releases all claims of that `transfer` before the program hears of its end. */
+/* For a DMA driver. While the checker is on, it should copy only when the program waits or asks. At the start
+ * of a transfer it claims the source and the destination, as `rows` of `row` bytes that start `pitch` apart.
+ * It copies behind the cache, and releases all claims of that `transfer` before the program hears of its end.
+ */
 bool yoke_check_is_on(void);
 void yoke_check_dma_claims(const void *transfer, const void *address, size_t row, size_t rows, size_t pitch,
                            bool writes);
@@ -53,11 +54,11 @@ bool yoke_check_upkeep_runs(struct yoke_check_upkeep *upkeep);
 #define YOKE_CHECK_QUOTE(text) #text
 #define YOKE_CHECK_PLACE(line) "upkeep at " __FILE__ ":" YOKE_CHECK_QUOTE(line)
 /* A cache call that the tests can leave out at run time, to show that it is needed. */
-#define YOKE_UPKEEP(call)                                                             \
-    __extension__({                                                                   \
+#define YOKE_UPKEEP(call)                                                              \
+    __extension__({                                                                    \
         static struct yoke_check_upkeep upkeep_here = {YOKE_CHECK_PLACE(__LINE__), 0}; \
-        if (yoke_check_upkeep_runs(&upkeep_here))                                     \
-            (call);                                                                   \
+        if (yoke_check_upkeep_runs(&upkeep_here))                                      \
+            (call);                                                                    \
     })
 #else
 #define YOKE_CHECK(call) ((void)0)

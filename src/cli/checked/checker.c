@@ -116,7 +116,8 @@ bool checker_close(void)
             warn_of_plain_core(core);
     }
     if (!checked_any)
-        cli_fail("--check-caches: nothing was checked; build the native programs with `yoke cc --instrument`");
+        cli_fail(
+            "--check-caches: nothing was checked; build the native programs with `yoke cc --instrument`");
     if (printed_count)
         cli_fail("--check-caches: %u %s%s", printed_count, printed_count == 1 ? "report" : "reports",
                  shadow->reports_lost ? ", and more that were not kept" : "");

@@ -191,6 +191,14 @@ static void describe(struct object *pool, json_t *row)
                                           (json_int_t)stats.free_duplicates));
 }
 
+/* Tells the cache checker that memory which the program lent to the pool is no longer frames. */
+static void destroy(struct object *pool)
+{
+    const struct yoke_wire_frame_pool_shape *shape = shape_of(pool);
+    if (shape)
+        YOKE_CHECK(yoke_check_released(yoke_bytes_at(shape->start, 0), shape->bytes));
+}
+
 const struct kind frame_pool_kind = {
     .title = "frame_pools",
     .create = create,
@@ -198,5 +206,6 @@ const struct kind frame_pool_kind = {
     .take_over = take_over,
     .sweep = sweep,
     .busy = busy,
+    .destroy = destroy,
     .describe = describe,
 };

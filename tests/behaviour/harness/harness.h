@@ -34,6 +34,12 @@ YOKE_BEGIN_DECLARATIONS
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+#ifdef __SANITIZE_THREAD__
+#define IS_CHECKED true /* built for `yoke run --check-caches` */
+#else
+#define IS_CHECKED false
+#endif
+
 /* Cases */
 
 struct test_case {

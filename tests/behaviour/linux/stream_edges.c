@@ -79,7 +79,8 @@ static void closing_an_end_wakes_its_threads(void)
     close_both();
 }
 
-/* No byte is touched, so this takes a few milliseconds. */
+/* No byte is touched, so this takes a few milliseconds. The cache checker follows every byte all the same, so
+ * there it stops well before the wrap. */
 static void positions_wrap_round(void)
 {
     enum {
@@ -93,7 +94,7 @@ static void positions_wrap_round(void)
     open_both((yoke_stream_config){.capacity = 2 * CHUNK + 1, .foot = FOOT, .attribute_area = 40});
     CHECK_OK(yoke_stream_acquire(writer, CHUNK, CHUNK, YOKE_NO_WAIT, &written));
     CHECK_OK(yoke_stream_release(writer, CHUNK));
-    for (uint32_t chunk = 0; (uint64_t)chunk * CHUNK < UINT64_C(9) << 30; chunk++) {
+    for (uint32_t chunk = 0; (uint64_t)chunk * CHUNK < UINT64_C(9) << (IS_CHECKED ? 20 : 30); chunk++) {
         yoke_stream_attribute attribute = {.value = chunk};
         CHECK_OK(yoke_stream_acquire(reader, CHUNK, SIZE_MAX, YOKE_NO_WAIT, &read));
         CHECK(read.bytes == written.bytes && read.size == CHUNK);
