@@ -1,5 +1,6 @@
 /* A reading end of a frame queue. A channel is the frames that were put back, and then the lane's slots. */
 #include "ipc/frame_end.h"
+#include "ipc/pace.h"
 
 #define GETS_PER_RELAX 256u
 
@@ -86,8 +87,11 @@ YOKE_HOT int take(const struct frame_end *end, uint32_t channel, yoke_frame **fr
     const struct yoke_wire_frame_slot *slot = yoke_frame_slot(lane, end->shape.slots, head);
     yoke_pointer pointer = yoke_peek(&slot->frame);
     if (YOKE_PORT_FAST_PATHS) {
-        yoke_port_prefetch(unchecked_address(pointer - YOKE_FRAME_LEDGER));
-        __builtin_prefetch(unchecked_address(slot->hint)); /* only to read: other readers share the planes */
+        struct pace_lines lines = {unchecked_address(pointer - YOKE_FRAME_LEDGER), unchecked_address(pointer),
+                                   unchecked_address(slot->hint)};
+        yoke_port_prefetch(lines.header);
+        __builtin_prefetch(lines.plane); /* only to read: other readers share the planes */
+        pace_received(lines);
     }
     int result = accept(end, pointer, YOKE_FRAME_QUEUED, frame);
     yoke_store(&lane->head, head + 1);
@@ -129,6 +133,7 @@ struct order {
     const uint32_t *channels;
     yoke_frame **frames;
     size_t count;
+    bool will_spin;
 };
 
 YOKE_HOT int get_entered(const struct frame_end *end, const struct order *order)
@@ -184,8 +189,13 @@ static int try_get_one(void *context, uint32_t *doorbell_channels)
 {
     const struct order *order = context;
     yoke_waiting_for(doorbell_channels, order->reader);
-    return get_now(&(struct order){order->reader, &(uint32_t){*order->channels}, order->frames, 1},
-                   doorbell_channels);
+    pace_before_look();
+    int result =
+        get_now(&(struct order){order->reader, &(uint32_t){*order->channels}, order->frames, 1, false},
+                doorbell_channels);
+    if (result == YOKE_ERROR_TIMEOUT)
+        pace_found_empty(order->will_spin);
+    return result;
 }
 
 int yoke_frame_get_many(yoke_frame_end reader, const uint32_t *channels, yoke_time deadline,
@@ -195,7 +205,7 @@ int yoke_frame_get_many(yoke_frame_end reader, const uint32_t *channels, yoke_ti
     if (result < 0)
         return result;
     frame_clear_vector(frames, count);
-    return yoke_wait_for(try_get, &(struct order){reader, channels, frames, count}, NULL, deadline);
+    return yoke_wait_for(try_get, &(struct order){reader, channels, frames, count, false}, NULL, deadline);
 }
 
 int yoke_frame_get(yoke_frame_end reader, unsigned channel, yoke_time deadline, yoke_frame **frame)
@@ -203,7 +213,8 @@ int yoke_frame_get(yoke_frame_end reader, unsigned channel, yoke_time deadline, 
     if (!frame)
         return YOKE_ERROR_ARGUMENT;
     *frame = NULL;
-    struct order order = {reader, &(uint32_t){channel}, frame, 1};
+    struct order order = {reader, &(uint32_t){channel}, frame, 1,
+                          deadline != YOKE_NO_WAIT && yoke_may_spin()};
     return yoke_wait_for(YOKE_PORT_FAST_PATHS ? try_get_one : try_get, &order, NULL, deadline);
 }
 

@@ -4,6 +4,7 @@
  * duplicates. Only then does it publish. */
 #include "base/ask.h"
 #include "ipc/frame_end.h"
+#include "ipc/pace.h"
 
 /* The seats that a put goes to, as they were when it began. */
 struct audience {
@@ -140,6 +141,8 @@ YOKE_HOT void publish(const struct frame_end *end, uint32_t seat, uint32_t ticke
     slot->hint = hint;
     yoke_store(&slot->stamp, tail + 1);
     yoke_store(&lane->tail, tail + 1);
+    if (YOKE_PORT_FAST_PATHS)
+        yoke_pace.next_slot = yoke_frame_slot(lane, end->shape.slots, tail + 1);
 }
 
 /* Wakes a reader. If it closed during the put, the supervisor may have missed the frames. */

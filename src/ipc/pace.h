@@ -22,24 +22,43 @@
 #define PACE_STEPS_MAX 1024U /* a peer that takes longer is at work, and these guesses no longer matter */
 #define PACE_GUESSING_LOOKS 32U
 
+#define PACE_HISTORY 8U
+
+/* The cache lines that taking a message or a frame touches first. */
+struct pace_lines {
+    const void *header;
+    const void *body;
+    const void *plane; /* a frame's first, or NULL */
+};
+
 struct pace {
-    const yoke_word *next_slot; /* of the lane that this thread put to last */
-    const char *older;          /* the last two messages that had to be waited for */
-    const char *newer;
-    uint32_t burst;    /* messages taken since the lane was last found empty */
-    uint32_t looks;    /* in vain, since then */
-    uint32_t patience; /* how long an answer takes */
+    const volatile void *next_slot; /* of the lane that this thread put to last */
+    uint32_t burst;                 /* messages taken since the lane was last found empty */
+    uint32_t looks;                 /* in vain, since then */
+    uint32_t patience;              /* how long an answer takes */
+    uint32_t received;              /* how many things had to be waited for */
+    uint32_t period;                /* after which they repeat, less one */
     bool conversing;
+    struct pace_lines history[PACE_HISTORY];
 };
 
 extern YOKE_THREAD_LOCAL struct pace yoke_pace __attribute__((visibility("hidden")));
+
+/* What came one period before the next arrival. */
+YOKE_HOT const struct pace_lines *pace_expected(void)
+{
+    return &yoke_pace.history[(yoke_pace.received - yoke_pace.period - 1) % PACE_HISTORY];
+}
 
 YOKE_HOT void pace_before_look(void)
 {
     if (!yoke_pace.conversing || yoke_pace.looks - 1 >= PACE_GUESSING_LOOKS)
         return;
-    __builtin_prefetch(yoke_pace.older);
-    __builtin_prefetch(yoke_pace.older - YOKE_MESSAGE_HEADER);
+    const struct pace_lines *expected = pace_expected();
+    __builtin_prefetch(expected->body);
+    __builtin_prefetch(expected->header);
+    if (expected->plane)
+        __builtin_prefetch(expected->plane);
 }
 
 YOKE_HOT void pace_found_empty(bool will_spin)
@@ -58,9 +77,9 @@ YOKE_HOT void pace_found_empty(bool will_spin)
     yoke_pace.looks++;
 }
 
-/* A conversation keeps using the same one or two blocks, whether it answers in place or frees and allocates.
+/* A conversation goes round the same few blocks. While the guess is wrong, each arrival tries another period.
  */
-YOKE_HOT void pace_received(const void *message)
+YOKE_HOT void pace_received(struct pace_lines lines)
 {
     bool prompt = yoke_pace.patience < PACE_STEPS_MAX;
     if (yoke_pace.conversing && prompt)
@@ -70,9 +89,10 @@ YOKE_HOT void pace_received(const void *message)
     else if (yoke_pace.looks <= 1 && yoke_pace.patience)
         yoke_pace.patience--;
     yoke_pace.looks = 0;
-    yoke_pace.conversing = message == yoke_pace.older;
-    yoke_pace.older = yoke_pace.newer;
-    yoke_pace.newer = message;
+    yoke_pace.conversing = lines.body == pace_expected()->body;
+    if (!yoke_pace.conversing)
+        yoke_pace.period = (yoke_pace.period + 1) % PACE_HISTORY;
+    yoke_pace.history[yoke_pace.received++ % PACE_HISTORY] = lines;
 }
 
 #endif

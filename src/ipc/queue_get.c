@@ -421,7 +421,8 @@ YOKE_HOT int look(const struct visit *visit)
     pace_before_look();
     int result = take_in_haste(visit);
     if (result > 0)
-        pace_received(visit->messages[0]);
+        pace_received((struct pace_lines){(void *)((uintptr_t)visit->messages[0] - YOKE_MESSAGE_HEADER),
+                                          visit->messages[0], NULL});
     else
         pace_found_empty(visit->will_spin);
     return result;

@@ -33,7 +33,6 @@ struct parcel {
     bool is_static;
 };
 
-YOKE_THREAD_LOCAL struct pace yoke_pace;
 static struct route routes[YOKE_PORT_ROUTES];
 static const struct yoke_module module = {.table = routes, .size = sizeof routes};
 

@@ -1,0 +1,3 @@
+#include "ipc/pace.h"
+
+YOKE_THREAD_LOCAL struct pace yoke_pace;
