@@ -90,11 +90,11 @@ BENCH_SCENARIO(.name = "frameq-trip", .title = "FrameQ round trip", .order = 206
 BENCH_SCENARIO(.name = "frameq-one-way", .title = "FrameQ one way", .unit = "ns per frame", .order = 207,
                .depth = STREAMS_FRAMES, PAIR)
 
-#define ROWS(name, open_native, run_native)                                                          \
-    BENCH_ROW(.scenario = name, .open = open_native, .run = run_native, NATIVE)                      \
-    BENCH_ROW(.scenario = name, .open = open_host, .run = run_host, SYSLINK)                         \
-    BENCH_ROW(.scenario = name, .open = open_host, .run = run_host, .contender = "syslink-notified", \
-              .description = "the same, sleeping on semaphores that notifiers post",                 \
+#define ROWS(name, open_native, run_native)                                                            \
+    BENCH_ROW(.scenario = (name), .open = (open_native), .run = (run_native), NATIVE)                  \
+    BENCH_ROW(.scenario = (name), .open = open_host, .run = run_host, SYSLINK)                         \
+    BENCH_ROW(.scenario = (name), .open = open_host, .run = run_host, .contender = "syslink-notified", \
+              .description = "the same, sleeping on semaphores that notifiers post",                   \
               .service = &member_service, .close = close_syslink)
 ROWS("ringio-trip", open_streams, stream_laps)
 ROWS("ringio-one-way", open_streams, stream_one_way)

@@ -67,7 +67,9 @@ int yoke_stream_acquire(yoke_stream_end end, size_t least, size_t most, yoke_tim
     if (YOKE_LIKELY(result == YOKE_OK))
         return YOKE_OK;
     *span = (yoke_stream_span){0};
-    return result == YOKE_ERROR_TIMEOUT ? run_until(&call, deadline) : result;
+    if (result != YOKE_ERROR_TIMEOUT || (deadline == YOKE_NO_WAIT && !yoke_port_failure()))
+        return result; /* a poll needs no second look */
+    return run_until(&call, deadline);
 }
 
 int yoke_stream_release(yoke_stream_end end, size_t size)

@@ -12,6 +12,7 @@ struct RingIO_Object {
     yoke_stream_end end;              /* none in the creator's handle */
     bool writes;
     bool exact;
+    bool in_burst; /* a grant has left some of the level over since the last shortage */
     UInt32 watermark;
     uint32_t echo;
     RingIO_NotifyFxn function;

@@ -3,6 +3,8 @@
 
 #include "base/local.h"
 
+#define PAUSE_TURNS 64u
+
 enum {
     NOTE_WISH,
     NOTE_WATERMARK,
@@ -197,10 +199,24 @@ static bool is_shortage(Int status)
     return status == RingIO_E_BUFEMPTY || status == RingIO_E_BUFFULL || status == RingIO_E_FAIL;
 }
 
+/* Each look at an empty or full ring takes cache lines from the peer. After a burst, staying away lets the
+ * next one gather; a conversation has no bursts and loses nothing. */
+static bool pause_after_burst(RingIO_Handle ring)
+{
+    if (!YOKE_PORT_FAST_PATHS || !ring->in_burst)
+        return false;
+    ring->in_burst = false;
+    for (unsigned turn = 0; turn < PAUSE_TURNS; turn++)
+        yoke_port_relax();
+    return true;
+}
+
 /* All of an acquire that is not a whole grant to an end without a notifier. */
 static __attribute__((noinline)) Int finish_acquire(RingIO_Handle ring, int result, UInt32 request,
                                                     yoke_stream_span *span)
 {
+    if (result == YOKE_ERROR_TIMEOUT && pause_after_burst(ring))
+        result = take(ring, request, span);
     Int status = status_of(ring, result, request, span);
     if (!span->size && is_shortage(status) && arm(ring))
         status = status_of(ring, take(ring, request, span), request, span);
@@ -227,6 +243,7 @@ Int RingIO_acquire(RingIO_Handle handle, RingIO_BufPtr *data, UInt32 *size)
     int result = take(handle, *size, &span);
     if (result < 0 || span.cut != YOKE_STREAM_WHOLE || handle->notifier.type != RingIO_NOTIFICATION_NONE)
         status = finish_acquire(handle, result, *size, &span);
+    handle->in_burst |= span.level != 0;
     *data = span.bytes;
     *size = span.size;
     return status;
