@@ -83,6 +83,7 @@ static int create(struct request *request)
     yoke_poke(&wire->lanes, !member_is_firmware(request->member));
     yoke_poke(&wire->signal.fenced, member_is_firmware(request->member));
     yoke_poke(&wire->signal.wanted, 0);
+    yoke_poke(&wire->attention, 0);
     yoke_poke(&wire->listed, 0);
     yoke_poke(&wire->loss, 0);
     for (uint32_t member = 0; member < yoke_local.layout.members; member++)
@@ -242,6 +243,26 @@ bool message_is_abandoned(struct yoke_wire_message *header, yoke_pointer pointer
     return abandoned;
 }
 
+/* A sender may die between `last` and `count`, and the reader goes by `last` once it has a reason to look. A
+ * sweep has finished such a put, unless the message is static or the reader has it already. */
+static void settle_count(struct yoke_wire_outlet *outlet, const yoke_word *inlet)
+{
+    uint32_t count = yoke_peek(&outlet->count);
+    uint32_t last = yoke_peek(&outlet->last);
+    const struct yoke_wire_envelope *envelope = yoke_bytes_at(last & ~YOKE_REFERENCE_FLAGS, sizeof *envelope);
+    bool uncounted = false;
+    if (envelope && (last & YOKE_REFERENCE_STATIC)) {
+        yoke_region_invalidate(last, envelope, sizeof *envelope);
+        uncounted = (envelope->sequence & -YOKE_SEQUENCE_STEP) == count + YOKE_SEQUENCE_STEP;
+    }
+    yoke_acquire(); /* the envelope before `taken`: it is the user's again once the reader has caught up */
+    uint32_t taken = yoke_peek(inlet);
+    if ((int32_t)(taken - count) > 0)
+        yoke_store(&outlet->count, taken);
+    else if (taken != count && uncounted)
+        yoke_store(&outlet->count, count + YOKE_SEQUENCE_STEP);
+}
+
 void queues_settle_puts_of(uint32_t member)
 {
     for (uint32_t index = 0; index < indexes_used; index++) {
@@ -249,10 +270,7 @@ void queues_settle_puts_of(uint32_t member)
         struct yoke_wire_outlet *outlet = yoke_outlet(member, handle);
         if (!handle || yoke_peek(&outlet->queue) != handle)
             continue;
-        /* The reader may have taken a message that the sender had linked in but not yet counted. */
-        uint32_t taken = yoke_load(&wire_of(handle)->inlets[member].taken);
-        if ((int32_t)(taken - yoke_peek(&outlet->count)) > 0)
-            yoke_poke(&outlet->count, taken);
+        settle_count(outlet, &wire_of(handle)->inlets[member].taken);
         yoke_store(&wire_of(handle)->attention, 1);
     }
 }
