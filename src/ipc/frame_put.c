@@ -38,6 +38,16 @@ YOKE_HOT void find_audience(const struct frame_end *end, struct audience *audien
         audience->count = 1;
 }
 
+/* Frames may be waiting in the first seat, so a reader that took it during the search must not be left out.
+ */
+YOKE_HOT void settle_audience(const struct frame_end *end, struct audience *audience)
+{
+    do
+        find_audience(end, audience);
+    while (YOKE_UNLIKELY(audience->readers[0].seat &&
+                         (yoke_peek(&end->queue->readers[0].status) & YOKE_SEAT_OPEN)));
+}
+
 /* Reads the reader's line only when the last look at it no longer shows enough room. */
 YOKE_HOT int find_room(const struct frame_end *end, struct yoke_wire_frame_lane *lane, uint32_t needed)
 {
@@ -163,7 +173,7 @@ YOKE_HOT int put_entered(const struct frame_end *end, const uint32_t *channels, 
                          size_t count)
 {
     struct audience audience;
-    find_audience(end, &audience);
+    settle_audience(end, &audience);
     yoke_pointer hint = 0; /* for a vector, the last frame's has to do */
     int result = yoke_port_failure();
     for (size_t i = 0; result == YOKE_OK && i < count; i++) {
