@@ -2,6 +2,7 @@
 
 /* The supervisor waits only briefly for the gate of a region's heap. This many tries take about a second. */
 #define CREATE_TRIES 50U
+#define ASK_AGAIN_AFTER UINT64_C(1000000000)
 
 static int take_mailbox(void *context, uint32_t *channels)
 {
@@ -41,7 +42,13 @@ static int exchange(struct yoke_ask *ask)
     yoke_store(&request->sequence, answered + 1);
     yoke_member_wake(yoke_local.layout.cores);
 
-    int result = yoke_wait_for_change(&answer->sequence, answered, YOKE_FOREVER);
+    /* A request has no deadline, so it must not depend on words that a stray write can spoil. */
+    int result;
+    while ((result = yoke_wait_for_change(&answer->sequence, answered, yoke_port_now() + ASK_AGAIN_AFTER)) ==
+           YOKE_ERROR_TIMEOUT) {
+        yoke_poke(&request->sequence, answered + 1);
+        yoke_port_ring(yoke_local.layout.cores, UINT32_MAX);
+    }
     if (result < 0)
         return result;
     result = (int)yoke_peek(&answer->result);

@@ -58,6 +58,15 @@ static void answer(uint32_t member, uint32_t sequence)
     yoke_member_wake(member);
 }
 
+/* A member numbers its request after the last answer. If that was overwritten, it may have asked unheard. */
+static void mend_answer(uint32_t member)
+{
+    struct yoke_wire_answer *wire = &yoke_member(member)->answer;
+    yoke_poke(&wire->result, (uint32_t)YOKE_ERROR_CORRUPT);
+    yoke_store(&wire->sequence, directory.members[member].answered);
+    yoke_member_wake(member);
+}
+
 /* One round through the members. It counts as a success if there was work, so that the wait adapts to the
  * load. */
 static int serve_members(void *context, uint32_t *channels)
@@ -79,6 +88,8 @@ static int serve_members(void *context, uint32_t *channels)
         }
         if (sequence != entry->answered)
             answer(member, sequence);
+        else if (yoke_peek(&yoke_member(member)->answer.sequence) != sequence)
+            mend_answer(member);
     }
     pthread_mutex_unlock(&mutex);
     return worked ? YOKE_OK : YOKE_ERROR_TIMEOUT;

@@ -1,4 +1,5 @@
 /* Doorbells and sleep: a futex between processes, an eventfd for epoll loops, a byte to firmware. */
+#include <errno.h>
 #include <linux/futex.h>
 #include <sched.h>
 #include <sys/eventfd.h>
@@ -43,14 +44,14 @@ void yoke_port_ring(uint32_t member, uint32_t channels)
     if (member >= system_link->members)
         return;
     int descriptor = system_link->doorbells[member];
-    if (member_table[member].firmware) {
-        /* If the socket is full, rings are waiting already. */
-        send(descriptor, "", 1, MSG_DONTWAIT | MSG_NOSIGNAL);
+    /* If the socket is full, rings are waiting already. If it is no socket, the word was overwritten. */
+    if (member_table[member].firmware &&
+        (send(descriptor, "", 1, MSG_DONTWAIT | MSG_NOSIGNAL) >= 0 || errno != ENOTSOCK))
         return;
-    }
     struct yoke_wire_bell *bell = &member_table[member].bell;
     __atomic_fetch_add(&bell->rings, 1, __ATOMIC_SEQ_CST);
-    if (__atomic_load_n(&bell->sleepers, __ATOMIC_SEQ_CST))
+    /* Rings on all channels are rare, and include those that must get through whatever the count says. */
+    if (channels == UINT32_MAX || __atomic_load_n(&bell->sleepers, __ATOMIC_SEQ_CST))
         syscall(SYS_futex, &bell->rings, FUTEX_WAKE_BITSET, INT32_MAX, NULL, NULL, channels);
     if ((__atomic_load_n(&bell->polled, __ATOMIC_SEQ_CST) & channels) &&
         __atomic_exchange_n(&bell->polled, 0, __ATOMIC_SEQ_CST))

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/eventfd.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <yoke/error.h>
@@ -159,7 +160,11 @@ static int map_area(struct yoke_port_boot *boot)
     struct yoke_wire_layout layout;
     if (pread(process.link.memory, &layout, sizeof layout, 0) != (ssize_t)sizeof layout)
         return refused("read the system's memory");
-    if (layout.member_table + (uint64_t)process.link.members * sizeof(struct yoke_wire_member) > layout.size)
+    /* The doorbells are in use before the layout is checked against its checksum. */
+    struct stat file;
+    if (fstat(process.link.memory, &file) != 0 || layout.size > file.st_size ||
+        layout.member_table % YOKE_WIRE_LINE ||
+        layout.member_table + (uint64_t)process.link.members * sizeof(struct yoke_wire_member) > layout.size)
         return YOKE_ERROR_CORRUPT;
     char *area = map(0, 0, layout.size);
     if (!area)
