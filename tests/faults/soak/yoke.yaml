@@ -10,4 +10,4 @@ regions:
   - {name: BOARD, size: 4K, heap: false}
   - {name: MESSAGES, size: 64K}
 # State that leaked would soon run out.
-limits: {members: 6, objects: 128, lanes: 4, state: 1M}
+limits: {members: 6, queues: 128, objects: 128, lanes: 4, state: 1M}
