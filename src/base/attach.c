@@ -27,7 +27,8 @@ static int learn_layout(const struct yoke_port_boot *boot)
         return YOKE_ERROR_CORRUPT;
     if (layout->version != YOKE_WIRE_VERSION)
         return YOKE_ERROR_VERSION;
-    if (yoke_wire_sum(&copy, sizeof copy) != 0 || boot->member >= layout->members)
+    if (yoke_wire_sum(layout, sizeof *layout) != yoke_wire_sum(copy.regions, sizeof copy.regions) ||
+        boot->member >= layout->members)
         return YOKE_ERROR_CORRUPT;
 
     yoke_local.header = header;

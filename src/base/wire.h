@@ -65,8 +65,7 @@ YOKE_WIRE_SIZE(struct yoke_wire_signal, 256);
 struct yoke_wire_layout {
     uint32_t magic;
     uint32_t version;
-    uint32_t checksum; /* makes the words of the layout and of all region entries sum to zero */
-    uint32_t size;     /* of the area */
+    uint32_t size; /* of the area */
     uint32_t cached;
     uint32_t cores;   /* members 0 to cores - 1 are each core's first; member `cores` is the supervisor */
     uint32_t members; /* the rest go to further processes */
@@ -85,16 +84,18 @@ struct yoke_wire_layout {
     uint32_t lane_table;   /* lane_bytes each [member][lanes] */
     uint32_t object_table; /* struct yoke_wire_object [objects] */
     uint32_t core_table;   /* struct yoke_wire_core [cores] */
+    uint32_t checksum;     /* makes these words sum to the same as all region entries */
 };
 YOKE_WIRE_SIZE(struct yoke_wire_layout, 88);
 
-/* The checksum's sum over a private copy. */
+/* The checksum's sum over a private copy. Each word has a weight of its own, so that like damage to two does
+ * not cancel out. The last has the weight 1, and so is the place for the checksum. */
 static inline uint32_t yoke_wire_sum(const void *words, size_t size)
 {
     typedef uint32_t __attribute__((may_alias)) any_word;
     uint32_t sum = 0;
     for (size_t i = 0; i < size / sizeof sum; i++)
-        sum += ((const any_word *)words)[i];
+        sum = sum * 0x9E3779B1u + ((const any_word *)words)[i];
     return sum;
 }
 

@@ -123,6 +123,6 @@ void layout_plan(const struct system *system, struct layout *layout)
     *layout = (struct layout){.wire = {.magic = YOKE_WIRE_MAGIC, .version = YOKE_WIRE_VERSION}};
     plan_tables(system, layout);
     plan_regions(system, layout);
-    layout->wire.checksum = -(yoke_wire_sum(&layout->wire, sizeof layout->wire) +
-                              yoke_wire_sum(layout->regions, sizeof layout->regions));
+    layout->wire.checksum = yoke_wire_sum(layout->regions, sizeof layout->regions) -
+                            yoke_wire_sum(&layout->wire, sizeof layout->wire);
 }

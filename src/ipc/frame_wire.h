@@ -89,12 +89,12 @@ struct yoke_wire_frame_pool_shape {
     uint32_t header_stride;
     uint32_t buffer_stride;
     uint32_t user_bytes;
-    uint32_t fenced;   /* members fence for themselves, so nobody needs a heavy fence */
-    uint32_t checksum; /* makes these words sum to the size of the pool's state */
+    uint32_t fenced; /* members fence for themselves, so nobody needs a heavy fence */
     struct {
         uint32_t offset;
         uint32_t size;
     } plane[YOKE_FRAME_PLANES_MAX];
+    uint32_t checksum; /* makes these words sum to the size of the pool's state */
 };
 
 /* What one member writes in a pool. */
