@@ -136,12 +136,25 @@ void yoke_task_set_priority(struct yoke_task *task, int priority)
     yoke_tasks_release(was_held);
 }
 
+void yoke_task_end_turn(void)
+{
+    if (scheduler->current->line == &scheduler->ready)
+        yoke_task_move(scheduler->current, &scheduler->ready, YOKE_TASKS_BY_PRIORITY);
+}
+
 void yoke_task_yield(void)
 {
     bool was_held = yoke_tasks_hold();
     if (!scheduler->in_interrupt)
-        yoke_task_move(scheduler->current, &scheduler->ready, YOKE_TASKS_BY_PRIORITY);
+        yoke_task_end_turn();
     yoke_tasks_release(was_held);
+}
+
+bool yoke_task_is_outranked(void)
+{
+    const struct yoke_task *current = scheduler->current;
+    int priority = current->line == &scheduler->ready ? current->settings.priority : -1;
+    return scheduler->ready && scheduler->ready->settings.priority > priority;
 }
 
 void yoke_tasks_abandon(struct yoke_task **line)

@@ -64,6 +64,12 @@ void yoke_task_set_priority(struct yoke_task *task, int priority);
 /* Lets ready tasks of the same priority go first. */
 void yoke_task_yield(void);
 
+/* The same from an interrupt, for the task that it interrupted: time slicing. */
+void yoke_task_end_turn(void);
+
+/* Whether a task is ready that would displace the running one, or end the idling. Needs the hold. */
+bool yoke_task_is_outranked(void);
+
 /* Semaphores and their kin are built on these two, which need the hold. A line of blocked tasks is a pointer
  * to the first, or NULL.
  *

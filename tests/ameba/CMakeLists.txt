@@ -1,0 +1,15 @@
+# --api ameba on every target.
+function(add_script_test name target)
+    add_test(NAME ameba.${name}.${target}
+             COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh" ${target} "${CMAKE_CURRENT_BINARY_DIR}")
+    set_tests_properties(ameba.${name}.${target} PROPERTIES TIMEOUT 240
+                         ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin")
+endfunction()
+
+foreach(target IN LISTS YOKE_TARGETS)
+    foreach(program kernel endings)
+        yoke_program(ameba-${program}-${target} TARGET ${target} SOURCES ${program}.c API ameba
+                     OUTPUT ${target}/${program})
+    endforeach()
+    add_script_test(kernel ${target})
+endforeach()
