@@ -12,6 +12,7 @@
 #define YOKE_YOKE_H
 
 #include <yoke/core.h>
+#include <yoke/dma.h>
 #include <yoke/error.h>
 #include <yoke/event.h>
 #include <yoke/frame.h>
@@ -27,6 +28,7 @@
 #include <yoke/recovery.h>
 #include <yoke/region.h>
 #include <yoke/stream.h>
+#include <yoke/tier.h>
 #include <yoke/types.h>
 #include <yoke/wait.h>
 
