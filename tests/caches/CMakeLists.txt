@@ -1,0 +1,3 @@
+# The cache checker: that it reports each kind of mistake, and that the library needs each of its cache calls.
+add_test(NAME caches.reports COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/reports.sh" "${PROJECT_BINARY_DIR}")
+add_test(NAME caches.mutants COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/mutate" "${PROJECT_BINARY_DIR}" --known)
