@@ -7,8 +7,9 @@
 #include "bench/bench.h"
 
 #define SYSTEM                                                                                       \
-    "cores: [{name: HOST, program: '%s', cpu: %d}, {name: DSP, program: '%s', cpu: %d}]\n"          \
-    "regions: [{name: SR0, size: 1M, cached: true}, {name: MATRIX, size: 384K, cached: true, heap: false}]\n"
+    "cores: [{name: HOST, program: '%s', cpu: %d}, {name: DSP, program: '%s', cpu: %d}]\n"           \
+    "regions: [{name: SR0, size: 1M, cached: true}, {name: MATRIX, size: 384K, cached: true, heap: " \
+    "false}]\n"
 
 static void idle(struct bench_side *side, uint64_t count, uint64_t *stamps)
 {
@@ -41,12 +42,15 @@ static double measure(struct bench_side *side)
 }
 
 BENCH_SCENARIO(.name = "caches-layer", .title = "A 384 KiB matrix-vector layer on another core", .unit = "ns",
-               .order = 400, .sides = 2, .measure = measure, .targets = {{BENCH_AT_MOST, "checked", "plain", 20}})
-BENCH_SCENARIO(.name = "caches-trip", .title = "64 B round trip in a cached region", .unit = "ns", .order = 401,
-               .sides = 2, .measure = measure, .targets = {{BENCH_AT_MOST, "checked", "plain", 20}})
+               .order = 400, .sides = 2, .measure = measure,
+               .targets = {{BENCH_AT_MOST, "checked", "plain", 20}})
+BENCH_SCENARIO(.name = "caches-trip", .title = "64 B round trip in a cached region", .unit = "ns",
+               .order = 401, .sides = 2, .measure = measure,
+               .targets = {{BENCH_AT_MOST, "checked", "plain", 20}})
 
-#define ROWS(name) \
-    BENCH_ROW(.scenario = (name), .contender = "plain", .description = "yoke run", .run = idle) \
-    BENCH_ROW(.scenario = (name), .contender = "checked", .description = "--instrument, --check-caches", .run = idle)
+#define ROWS(name)                                                                                       \
+    BENCH_ROW(.scenario = (name), .contender = "plain", .description = "yoke run", .run = idle)          \
+    BENCH_ROW(.scenario = (name), .contender = "checked", .description = "--instrument, --check-caches", \
+              .run = idle)
 ROWS("caches-layer")
 ROWS("caches-trip")

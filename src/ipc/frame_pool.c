@@ -28,7 +28,6 @@ int yoke_frame_pool_load(struct frame_pool *pool, yoke_handle handle)
     pool->wire = wire;
     pool->cached = yoke_region_at(shape->start)->cached;
     pool->own = yoke_frame_user(wire, shape->user_bytes, yoke_local.member);
-    yoke_area_invalidate(pool->own, sizeof *pool->own);
     pool->keepers = (yoke_word *)yoke_frame_user(wire, shape->user_bytes, yoke_local.layout.members);
     pool->tenure = tenure;
     pool->wanted = &yoke_local.header->shortages[handle % YOKE_WIRE_SHORTAGES].wanted;
@@ -171,7 +170,6 @@ static int duplicate_entered(const struct frame_visit *visit, yoke_frame **dupli
 
     *duplicate = frame_header(pool, (uint32_t)index);
     YOKE_CHECK(yoke_frame_tell_checker(pool, (uint32_t)index, yoke_check_received));
-    YOKE_UPKEEP(frame_keep_up(pool, (uint32_t)index, UINT32_MAX, false));
     typedef volatile uint32_t __attribute__((may_alias)) word;
     for (size_t i = 0; i * sizeof(word) < sizeof(yoke_frame) + pool->shape.extension; i++)
         ((word *)*duplicate)[i] = ((const word *)visit->frame)[i];

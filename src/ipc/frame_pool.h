@@ -72,7 +72,7 @@ YOKE_HOT int frame_enter_at(struct frame_visit *visit, const yoke_frame *frame, 
     if (YOKE_UNLIKELY(pointer % 8 || (pointer & yoke_local.offset_mask) < YOKE_FRAME_LEDGER))
         return YOKE_ERROR_FOREIGN;
     struct yoke_wire_frame_ledger *ledger = yoke_ledger_of(frame);
-    /* A ledger is never dirty, but these may be somebody's other data. */
+    /* These bytes may be dirty: a ledger that this member holds, or somebody's other data. */
     yoke_region_refresh(pointer, ledger, sizeof *ledger);
     int result = frame_enter_pool(visit, ledger->pool);
     if (YOKE_UNLIKELY(result < 0))

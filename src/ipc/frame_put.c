@@ -99,7 +99,6 @@ static int push_duplicate(struct pile *pile, yoke_frame *frame)
         return result;
     YOKE_UPKEEP(frame_keep_up(visit.pool, visit.index, UINT32_MAX, true));
     yoke_ledger_of(duplicate)->position = pile->top;
-    yoke_region_write_back(visit.pointer, yoke_ledger_of(duplicate), YOKE_FRAME_LEDGER);
     *pile = (struct pile){visit.pointer, pile->count + 1};
     frame_leave(&visit);
     return YOKE_OK;

@@ -79,10 +79,8 @@ int yoke_frame_pool_bytes(const yoke_frame_pool_config *config)
 static int introduce(int result, const yoke_frame_pool *pool)
 {
     struct frame_visit visit;
-    if (result == YOKE_OK && frame_enter_pool(&visit, *pool) == YOKE_OK) {
-        yoke_area_invalidate(visit.pool->own, sizeof *visit.pool->own); /* a close resets its settings */
+    if (result == YOKE_OK && frame_enter_pool(&visit, *pool) == YOKE_OK)
         frame_leave(&visit);
-    }
     return result;
 }
 

@@ -56,7 +56,6 @@ static int set_up(struct yoke_end *end, yoke_stream stream, uint32_t role,
     end->peer = &end->stream->ends[!role];
     end->cached = yoke_region_at(shape->ring)->cached;
     end->watermark = 1;
-    yoke_area_invalidate(end->own, sizeof *end->own); /* others have written these lines */
     end->acquired_index = end->released_index = yoke_peek(&end->own->released_index);
     if (yoke_records_between(end, end->released_index, end->released_index))
         return YOKE_ERROR_CORRUPT;

@@ -52,7 +52,6 @@ YOKE_HOT void yoke_heap_begin(const struct yoke_heap_view *view)
 
 YOKE_HOT int yoke_heap_end(const struct yoke_heap_view *view, int result)
 {
-    yoke_area_invalidate(view->unsound, sizeof *view->unsound);
     yoke_store(view->unsound, result == YOKE_ERROR_CORRUPT);
     return result;
 }

@@ -1,10 +1,14 @@
-/* Usage: mistakes CASE right|wrong, as HOST; it also runs as DSP. Each case has one mistake, which `right` leaves
- * out. reports.sh expects the report to name the two lines that end in the case's name and "now" or "earlier". */
+/* Usage: mistakes CASE right|wrong, as HOST; it also runs as DSP. Each case has one mistake, which `right`
+ * leaves out. reports.sh expects the report to name the two lines that end in the case's name and "now" or
+ * "earlier". */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include <yoke/memory.h>
 #include <yoke/yoke.h>
+
+#include "engine.h"
 
 #define MUST(call) ((call) < 0 ? (void)(puts("FAILED: " #call), exit(3)) : (void)0)
 
@@ -13,6 +17,19 @@ static volatile uint32_t *words; /* at the start of a cached region without a he
 static volatile uint32_t seen;
 static yoke_pool pool;
 static yoke_queue own, other;
+
+/* A cached memory of the core's own, and one that is not cached. */
+static _Alignas(4096) volatile uint32_t far[1024];
+static volatile uint32_t near[64];
+const struct yoke_memory_table yoke_memory_table = {.memories =
+                                                        &(const yoke_memory){.name = "FAR",
+                                                                             .start = (char *)far,
+                                                                             .end = (char *)far + sizeof far,
+                                                                             .free_start = (char *)far,
+                                                                             .line = 64,
+                                                                             .cached = true,
+                                                                             .holds_data = true},
+                                                    .count = 1};
 
 static void *new_message(void)
 {
@@ -150,7 +167,7 @@ static void streamed(void)
     MUST(yoke_stream_create(NULL, &(yoke_stream_config){.capacity = 256}, &stream));
     MUST(yoke_stream_open_handle(stream, YOKE_STREAM_WRITER, &end));
     MUST(yoke_stream_acquire(end, 8, 8, YOKE_NO_WAIT, &span));
-    MUST(yoke_stream_release(end, 4));                /* streamed earlier */
+    MUST(yoke_stream_release(end, 4));                   /* streamed earlier */
     seen = ((volatile char *)span.bytes)[right ? 4 : 3]; /* streamed now */
 }
 
@@ -178,12 +195,57 @@ static void polled(void)
     }
 }
 
+static void early(void)
+{
+    if (is_host)
+        return;
+    engine_start(near, far, 8, 2, 16); /* early earlier */
+    seen = far[0] + near[2] + near[6]; /* a source may be read, and so may what lies between rows */
+    if (right)
+        engine_wait();
+    seen = near[5]; /* early now */
+}
+
+static void fed(void)
+{
+    if (is_host)
+        return;
+    far[0] = 7; /* fed earlier */
+    if (right)
+        MUST(yoke_cache_write_back((void *)far, 4));
+    engine_start(near, far, 4, 1, 0); /* fed now */
+    engine_wait();
+    seen = near[0];
+}
+
+static void filled(void)
+{
+    if (is_host)
+        return;
+    seen = far[0];
+    near[0] = 7;
+    engine_start(far, near, 4, 1, 0); /* filled earlier */
+    engine_wait();
+    if (right)
+        MUST(yoke_cache_invalidate((void *)far, 4));
+    seen = far[0]; /* filled now */
+}
+
 static const struct {
     const char *name;
     void (*body)(void);
-} cases[] = {{"stale", stale},     {"copied", copied},           {"unwritten", unwritten},
-             {"shared", shared},   {"overwritten", overwritten}, {"dropped", dropped},
-             {"sent", sent},       {"streamed", streamed},       {"polled", polled}};
+} cases[] = {{"stale", stale},
+             {"copied", copied},
+             {"unwritten", unwritten},
+             {"shared", shared},
+             {"overwritten", overwritten},
+             {"dropped", dropped},
+             {"sent", sent},
+             {"streamed", streamed},
+             {"polled", polled},
+             {"early", early},
+             {"fed", fed},
+             {"filled", filled}};
 
 int main(int argc, char **argv)
 {

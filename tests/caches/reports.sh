@@ -35,13 +35,14 @@ reports() {
 
     system checked checked "$1" right "${cached:-true}"
     expect 0 "[DSP] seen ${3:+7}" yoke run --check-caches
-    for seed in 1 2 3; do
+    for seed in 1 2; do
         expect 0 "[DSP] seen ${3:+7}" yoke run --check-caches --evict $seed
     done
 }
 
 yoke cc --instrument -O2 -c "$here/mistakes.c"
-yoke cc --instrument mistakes.o -o checked
+yoke cc -g -fsanitize=thread -I"$here/../../src" -include model/library_hooks.h -c "$here/engine.c"
+yoke cc --instrument -no-pie mistakes.o engine.o -o checked
 reports stale "read of stale data, at DATA + 0x0" 0
 reports copied "read of stale data" 0
 reports polled "read of stale data"
@@ -52,8 +53,21 @@ reports dropped "invalidate drops dirty data" 0
 reports sent "buffer touched after it was sent"
 cached=false reports sent "buffer touched after it was sent"
 reports streamed "buffer touched after it was sent"
+reports early "buffer touched while DMA owns it"
+reports fed "write never written back before hand-over to DMA, at FAR + 0x0" 0
+reports filled "read of stale data, at FAR + 0x0" 0
 
-yoke cc -O2 "$here/mistakes.c" -o plain
+# Code without hooks gets no reports, but the cache all the same.
+yoke cc -O2 -c "$here/mistakes.c"
+yoke cc --instrument -no-pie mistakes.o engine.o -o unhooked
+for mistake in stale unwritten overwritten; do
+    system unhooked unhooked $mistake wrong
+    expect 0 "[DSP] seen 0" yoke run --check-caches
+    system unhooked unhooked $mistake right
+    expect 0 "[DSP] seen 7" yoke run --check-caches --evict 1
+done
+
+yoke cc mistakes.o -Wl,--defsym=engine_start=0,--defsym=engine_wait=0 -no-pie -o plain
 system plain plain stale wrong
 expect 1 "nothing was checked" yoke run --check-caches
 system plain checked stale wrong

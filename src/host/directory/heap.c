@@ -156,7 +156,6 @@ static int build(struct object *object, yoke_pointer memory, uint32_t size, yoke
     shape.checksum = object->state_size - yoke_wire_sum(&shape, sizeof shape);
     state->shape = shape;
     yoke_heap_view_from(object->handle, state, &shape, &heap->view);
-    yoke_area_write_back(state, sizeof *state);
     yoke_arena_format(&heap->view.arena);
     return guard_open(object, gate, &heap->view.guard, &state->guard);
 }
