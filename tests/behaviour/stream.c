@@ -535,6 +535,7 @@ static void hold_and_stop(uint32_t size)
     CHECK_OK(raise(SIGSTOP));
     CHECK(has_pattern(span.bytes, size, 1));
     read_block(30, 3);
+    close_handle(end); /* or the next role's create could adopt this stream */
 }
 
 static void flush_past_a_stopped_reader(void)

@@ -153,7 +153,6 @@ static void vacate(struct object *object, uint32_t role)
     struct stream *stream = object->data;
     struct yoke_wire_stream *wire = object->state;
     struct yoke_wire_stream_end *end = &wire->ends[role];
-    yoke_area_invalidate(end, sizeof *end);
     if (role == YOKE_STREAM_WRITER)
         settle_writer(wire);
     else
