@@ -191,7 +191,9 @@ static void attach(int file, uint32_t member)
 
 void yoke_check_map(void *address, size_t size, int file, uint32_t offset, uint32_t member)
 {
-    if (yoke_model.shadow && offset == 0)
+    if (!yoke_model.shadow)
+        return;
+    if (offset == 0)
         attach(file, member);
     if (!system_memory)
         return;

@@ -88,7 +88,7 @@ static void copied(void)
     if (right)
         invalidate();
     memcpy(text, (void *)words, sizeof text); /* copied now */
-    seen = (uint32_t)text[0];
+    seen = (unsigned char)text[0];
 }
 
 static void unwritten(void)

@@ -1,6 +1,6 @@
 # TI's IPC modules. The C cases use the behaviour harness, with SysLink on HOST and BIOS on the other two cores.
 set(harness "${PROJECT_SOURCE_DIR}/tests/behaviour")
-foreach(target IN LISTS YOKE_TARGETS)
+foreach(target IN LISTS YOKE_TARGETS ITEMS checked)
     set(common TARGET ${target} OPTIONS "-I${harness}"
                SOURCES modules.c messages.c objects.c rings.c frames.c "${harness}/harness/harness.c"
                        "${harness}/harness/fixtures.c")
@@ -10,9 +10,16 @@ foreach(target IN LISTS YOKE_TARGETS)
         yoke_program(syslink-host-${target} API syslink OUTPUT host-${target} ${common})
         set(host ${target})
     endif()
-    string(REPLACE asan native core ${target})
+    string(REGEX REPLACE "asan|checked" native core ${target})
+    set(cached false)
+    set(options "")
+    if(target STREQUAL "checked")
+        set(cached true)
+        set(options --check-caches --evict 1)
+    endif()
     configure_file(modules.yaml modules-${target}.yaml @ONLY)
-    add_test(NAME syslink.modules.${target} COMMAND yoke-cli run -f "${CMAKE_CURRENT_BINARY_DIR}/modules-${target}.yaml")
+    add_test(NAME syslink.modules.${target}
+             COMMAND yoke-cli run ${options} -f "${CMAKE_CURRENT_BINARY_DIR}/modules-${target}.yaml")
     set_tests_properties(syslink.modules.${target} PROPERTIES TIMEOUT 180)
 endforeach()
 

@@ -223,7 +223,7 @@ static void settle(const struct shelf *shelf, struct yoke_wire_share *share, uin
     struct yoke_wire_message *header = header_at(shelf, pointer);
     uint32_t state = header ? header->state : YOKE_MESSAGE_FREE;
     yoke_acquire(); /* `state` before `head`: a raider moves the head before it uses the block */
-    if ((state == YOKE_MESSAGE_HELD + member || state == YOKE_MESSAGE_SHARED) &&
+    if (header && (state == YOKE_MESSAGE_HELD + member || state == YOKE_MESSAGE_SHARED) &&
         (int32_t)(tail - yoke_peek(&share->head)) >= 0)
         yoke_message_set_state(header, pointer, YOKE_MESSAGE_FREE);
     yoke_store(&share->tail, tail + 1);
