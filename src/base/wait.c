@@ -120,6 +120,13 @@ YOKE_HOT int linger(yoke_attempt *attempt, void *context, yoke_time deadline)
     return result;
 }
 
+#if YOKE_PORT_THREADS
+int yoke_linger(yoke_attempt *attempt, void *context, yoke_time deadline)
+{
+    return linger(attempt, context, deadline);
+}
+#endif
+
 int yoke_wait_alone(yoke_attempt *attempt, void *context, struct yoke_wire_signal *signal, yoke_time deadline)
 {
     int result = attempt(context, NULL);

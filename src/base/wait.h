@@ -24,6 +24,9 @@ int yoke_wait_alone(yoke_attempt *attempt, void *context, struct yoke_wire_signa
                     yoke_time deadline);
 void yoke_sleep_alone(yoke_time deadline);
 
+/* The phases of a wait before its sleep, for a thread that has its own way to sleep. Linux only. */
+int yoke_linger(yoke_attempt *attempt, void *context, yoke_time deadline);
+
 /* Waits, on the general signal, until a word of the area differs from `seen`. */
 int yoke_wait_for_change(const yoke_word *word, uint32_t seen, yoke_time deadline);
 

@@ -124,6 +124,7 @@ struct yoke_wire_header {
     YOKE_LINE yoke_word members_used;  /* no member has had this number or a higher one */
     YOKE_LINE yoke_word names_added;   /* counts new names, for those who wait for one */
     yoke_word heaps[YOKE_REGIONS_MAX]; /* the handle of each region's heap */
+    yoke_word timing;                  /* under `yoke run --timing`, where memory/timing_wire.h is; else 0 */
     /* Hints that some member waits for a block, by the allocator's handle. Whoever clears one wakes every
      * member. They are here because a free looks at one after its block is gone, and with it perhaps the
      * allocator. */

@@ -270,3 +270,32 @@ int yoke_arena_block(const struct yoke_arena *arena, uint32_t offset, struct yok
     block->tagged = get(arena, &group_of(arena, start)->tagged) & bit_of(start);
     return block->size ? 0 : YOKE_ERROR_CORRUPT;
 }
+
+int yoke_arena_resize(const struct yoke_arena *arena, uint32_t offset, uint32_t size)
+{
+    struct yoke_arena_header *header = arena->header;
+    uint32_t start = offset >> arena->shift;
+
+    if (!size)
+        return YOKE_ERROR_ARGUMENT;
+    if (!starts_block(arena, offset) || !is_used(arena, start))
+        return misplaced(arena, offset);
+    uint32_t length = length_of(arena, start), wanted = ((size - 1) >> arena->shift) + 1;
+    struct fit fit = {.start = start, .end = start + length, .place = start};
+    if (!length)
+        return YOKE_ERROR_CORRUPT;
+    uint32_t spare = free_length_of(arena, fit.end);
+    if (wanted > length + spare)
+        return YOKE_ERROR_NO_MEMORY;
+    if (spare) {
+        if (fit.end + spare != arena->granules && !delist(arena, fit.end, fit.end + spare))
+            return YOKE_ERROR_CORRUPT;
+        clear_bit(arena, &group_of(arena, fit.end)->starts, fit.end);
+        fit.end += spare;
+    }
+    uint32_t in_use = get(arena, &header->in_use) - length + wanted;
+    set(arena, &header->in_use, in_use);
+    if (in_use > get(arena, &header->peak))
+        set(arena, &header->peak, in_use);
+    return trim(arena, fit, start + wanted) ? 0 : YOKE_ERROR_CORRUPT;
+}

@@ -65,6 +65,10 @@ void yoke_arena_commit(const struct yoke_arena *arena, uint32_t offset, bool tag
  * allocated block, or _CORRUPT. */
 int yoke_arena_free(const struct yoke_arena *arena, uint32_t offset);
 
+/* Changes a block's size where it is. Not for a shared arena: cut short, it leaves the block longer. Fails
+ * with YOKE_ERROR_NO_MEMORY, _ARGUMENT, or like yoke_arena_free(). */
+int yoke_arena_resize(const struct yoke_arena *arena, uint32_t offset, uint32_t size);
+
 /* Describes the block, free or not, that starts at `offset`; the next starts `size` bytes on. Fails like
  * yoke_arena_free() if none starts there, as at the arena's end. */
 int yoke_arena_block(const struct yoke_arena *arena, uint32_t offset, struct yoke_arena_block *block);

@@ -347,7 +347,7 @@ YOKE_HOT bool is_alone(void)
            !yoke_events_are_heard();
 }
 
-/* The three functions below replace weak ones in libyoke. */
+/* The functions below replace weak ones in libyoke. */
 
 int yoke_wait_for(yoke_attempt *attempt, void *context, struct yoke_wire_signal *signal, yoke_time deadline)
 {
@@ -386,6 +386,27 @@ void yoke_sleep_until(yoke_time deadline)
     yoke_sleep_alone(deadline);
     if (!YOKE_PORT_THREADS)
         alarm_by(first_deadline());
+}
+
+static bool can_reach_scheduler(void)
+{
+    return yoke_on_task_thread && !yoke_port_in_interrupt();
+}
+
+bool yoke_alarm_hold(void)
+{
+    return !can_reach_scheduler() || hold();
+}
+
+void yoke_alarm_release(bool was_held)
+{
+    yoke_tasks_release(was_held);
+}
+
+void yoke_alarm_set(struct yoke_timer *timer, yoke_time deadline)
+{
+    if (!timer->deadline || deadline < timer->deadline)
+        yoke_timer_start(timer, deadline);
 }
 
 void yoke_events_handler(yoke_time deadline)

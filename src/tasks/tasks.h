@@ -12,6 +12,8 @@
 #include <yoke/error.h>
 #include <yoke/wait.h>
 
+#include "base/alarm.h"
+
 /* Keeps out interrupts and other tasks. Nests: pass the result, whether they were kept out already, to
  * yoke_tasks_release(), which runs whatever has become due. */
 bool yoke_tasks_hold(void);
@@ -88,11 +90,6 @@ void yoke_tasks_abandon(struct yoke_task **line);
 
 /* Calls `expire` as an interrupt, once, at the deadline. Starting a running timer moves it. Both calls need
  * the hold. */
-struct yoke_timer {
-    struct yoke_timer *next;
-    yoke_time deadline; /* 0 while it is not running */
-    void (*expire)(struct yoke_timer *timer);
-};
 void yoke_timer_start(struct yoke_timer *timer, yoke_time deadline);
 void yoke_timer_stop(struct yoke_timer *timer);
 

@@ -8,6 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "port/dma.h"
 #include "port/linux/threads.h"
 
 #define MICROSECOND UINT64_C(1000)
@@ -25,11 +26,24 @@ static struct yoke_wire_member *member_table;
 static struct yoke_wire_bell unattached;
 static struct yoke_wire_bell *own = &unattached;
 
+static void ring_bell(struct yoke_wire_bell *bell, uint32_t channels)
+{
+    __atomic_fetch_add(&bell->rings, 1, __ATOMIC_SEQ_CST);
+    if (__atomic_load_n(&bell->sleepers, __ATOMIC_SEQ_CST))
+        syscall(SYS_futex, &bell->rings, FUTEX_WAKE_BITSET, INT32_MAX, NULL, NULL, channels);
+}
+
+void yoke_port_ring_self(uint32_t channels)
+{
+    ring_bell(own, channels);
+}
+
 void yoke_port_set_doorbells(const struct yoke_link *link, struct yoke_wire_member *members)
 {
     system_link = link;
     member_table = members;
     own = link ? &members[link->member].bell : &unattached;
+    ring_bell(&unattached, UINT32_MAX); /* whoever waits for DMA there has to move */
 }
 
 yoke_time yoke_port_now(void)
@@ -49,10 +63,7 @@ void yoke_port_ring(uint32_t member, uint32_t channels)
         (send(descriptor, "", 1, MSG_DONTWAIT | MSG_NOSIGNAL) >= 0 || errno != ENOTSOCK))
         return;
     struct yoke_wire_bell *bell = &member_table[member].bell;
-    __atomic_fetch_add(&bell->rings, 1, __ATOMIC_SEQ_CST);
-    /* Rings on all channels are rare, and include those that must get through whatever the count says. */
-    if (channels == UINT32_MAX || __atomic_load_n(&bell->sleepers, __ATOMIC_SEQ_CST))
-        syscall(SYS_futex, &bell->rings, FUTEX_WAKE_BITSET, INT32_MAX, NULL, NULL, channels);
+    ring_bell(bell, channels);
     if ((__atomic_load_n(&bell->polled, __ATOMIC_SEQ_CST) & channels) &&
         __atomic_exchange_n(&bell->polled, 0, __ATOMIC_SEQ_CST))
         eventfd_write(descriptor, 1);
@@ -75,9 +86,10 @@ static void sleep_on_bell(uint32_t ticket, uint32_t channels, yoke_time deadline
             pause();
         return;
     }
-    __atomic_fetch_add(&own->sleepers, 1, __ATOMIC_SEQ_CST);
-    syscall(SYS_futex, &own->rings, FUTEX_WAIT_BITSET, ticket, bounded ? &until : NULL, NULL, channels);
-    __atomic_fetch_sub(&own->sleepers, 1, __ATOMIC_RELAXED);
+    struct yoke_wire_bell *bell = own;
+    __atomic_fetch_add(&bell->sleepers, 1, __ATOMIC_SEQ_CST);
+    syscall(SYS_futex, &bell->rings, FUTEX_WAIT_BITSET, ticket, bounded ? &until : NULL, NULL, channels);
+    __atomic_fetch_sub(&bell->sleepers, 1, __ATOMIC_RELAXED);
 }
 
 void yoke_port_sleep(uint32_t ticket, uint32_t channels, yoke_time deadline)

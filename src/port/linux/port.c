@@ -96,7 +96,7 @@ void *yoke_port_map(uint32_t offset, uint32_t size)
     return NULL;
 }
 
-int yoke_port_start_thread(pthread_t *thread, const char *name, void *(*body)(void *))
+int yoke_port_start_thread_with(pthread_t *thread, const char *name, void *(*body)(void *), void *argument)
 {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
     sigset_t blocked;
@@ -105,7 +105,7 @@ int yoke_port_start_thread(pthread_t *thread, const char *name, void *(*body)(vo
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
         sigdelset(&blocked, faults[i]);
     pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    errno = pthread_create(thread, NULL, body, NULL);
+    errno = pthread_create(thread, NULL, body, argument);
     int result = errno ? refused("start a thread") : 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (result == 0)

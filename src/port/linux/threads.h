@@ -11,7 +11,8 @@
 bool yoke_port_register_fences(void);
 
 /* Starts a thread that none of the program's signals go to. Returns 0 or YOKE_ERROR_SYSTEM. */
-int yoke_port_start_thread(pthread_t *thread, const char *name, void *(*body)(void *));
+int yoke_port_start_thread_with(pthread_t *thread, const char *name, void *(*body)(void *), void *argument);
+#define yoke_port_start_thread(thread, name, body) yoke_port_start_thread_with(thread, name, body, NULL)
 
 /* Points the doorbells at a system, or with NULL at none. */
 void yoke_port_set_doorbells(const struct yoke_link *link, struct yoke_wire_member *members);
