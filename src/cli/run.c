@@ -10,10 +10,11 @@
 
 enum {
     KEY_CHECK_CACHES = 0x200,
-    KEY_EVICT
+    KEY_EVICT,
+    KEY_TIMING
 };
 
-static bool checks_caches;
+static bool checks_caches, timed;
 static const char *eviction_seed;
 
 static error_t parse(int key, char *value, struct argp_state *state)
@@ -22,6 +23,12 @@ static error_t parse(int key, char *value, struct argp_state *state)
         checks_caches = true;
         return 0;
     }
+    if (key == KEY_TIMING) {
+        timed = true;
+        return 0;
+    }
+    if (key == ARGP_KEY_SUCCESS && timed && checks_caches)
+        argp_error(state, "--check-caches ends transfers as late as they may, so it excludes --timing");
     if (key == KEY_EVICT) {
         if (value[strspn(value, "0123456789")] || strtoull(value, NULL, 10) - 1 >= UINT32_MAX)
             argp_error(state, "--evict takes a seed from 1 to %u, not '%s'", UINT32_MAX, value);
@@ -43,6 +50,14 @@ static bool has_program(const struct system *system)
 {
     for (int id = 0; id < system->core_count; id++)
         if (system->cores[id].program)
+            return true;
+    return false;
+}
+
+static bool has_bandwidth(const struct system *system)
+{
+    for (int index = 0; system->map && index < system->map->count; index++)
+        if (system->map->memories[index].read_bandwidth || system->map->memories[index].write_bandwidth)
             return true;
     return false;
 }
@@ -71,6 +86,7 @@ int command_run(int argc, char **argv)
         {"check-caches", KEY_CHECK_CACHES, NULL, 0,
          "Give programs built with `yoke cc --instrument` non-coherent caches, and report their mistakes", 0},
         {"evict", KEY_EVICT, "SEED", 0, "Have those caches also evict lines at random", 0},
+        {"timing", KEY_TIMING, NULL, 0, "Have DMA take the time that the memories' bandwidths give", 0},
         {0},
     };
     struct argp parser = {
@@ -86,6 +102,7 @@ int command_run(int argc, char **argv)
     struct system *system = cli_read_system(NULL);
     if (!system)
         return CLI_FAILURE;
+    system->timed = timed;
     int host = serve_lead(system);
     unsetenv(SHADOW_VARIABLE); /* a checked core may run a system of its own */
 
@@ -93,6 +110,8 @@ int command_run(int argc, char **argv)
         cli_fail("%s: no core has a `program`; add one, or use `yoke up`", system->path);
     else if (arguments && host < 0)
         cli_fail("%s: the arguments are for HOST's `program`, and there is none", system->path);
+    else if (timed && !has_bandwidth(system))
+        cli_fail("%s: --timing needs a memory with a `bandwidth`, or a `board`", system->path);
     else if (checks_caches)
         become_checker(arguments);
     else

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ipc/queue_wire.h"
+#include "memory/timing_wire.h"
 
 #define KIB UINT64_C(1024)
 #define REGION_ALIGNMENT (64 * KIB) /* the largest page size, so that each region can be mapped alone */
@@ -78,6 +79,8 @@ static void plan_tables(const struct system *system, struct layout *layout)
         if (system->cores[core].target != TARGET_NATIVE)
             layout->consoles[core] = place(&end, YOKE_WIRE_CONSOLE_BYTES);
     }
+    if (system->timed)
+        layout->timing = place(&end, sizeof(struct yoke_wire_timing));
     wire->member_table = place(&end, members * sizeof(struct yoke_wire_member));
     wire->object_table = place(&end, wire->objects * sizeof(struct yoke_wire_object));
     wire->event_table = place(&end, members * members * sizeof(struct yoke_wire_events));

@@ -9,6 +9,7 @@ struct layout {
     struct yoke_wire_layout wire;
     struct yoke_wire_region regions[YOKE_REGIONS_MAX];
     uint32_t consoles[YOKE_CORES_MAX];
+    uint32_t timing; /* the table of --timing, or 0 */
     uint32_t queues; /* the limits */
     uint32_t names;
     uint32_t state_start; /* the part of the area that objects' state is allocated from */

@@ -59,6 +59,7 @@ struct system {
     int region_count;
     struct system_region regions[YOKE_REGIONS_MAX];
     struct system_limits limits;
+    bool timed;             /* by `yoke run --timing` */
     struct memory_map *map; /* NULL if the system has no memories */
 };
 

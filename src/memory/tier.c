@@ -36,11 +36,12 @@ YOKE_COLD void set_up(struct tier *tier, const yoke_memory *memory)
         return;
     uint32_t bytes = (uint32_t)(memory->free_end - control) & -YOKE_TIER_ALIGNMENT;
     uint32_t control_bytes =
-        (yoke_arena_control_bytes(bytes, YOKE_TIER_ALIGNMENT) + YOKE_TIER_ALIGNMENT - 1) & -YOKE_TIER_ALIGNMENT;
+        (yoke_arena_control_bytes(bytes, YOKE_TIER_ALIGNMENT) + YOKE_TIER_ALIGNMENT - 1) &
+        -YOKE_TIER_ALIGNMENT;
     if (control_bytes >= bytes)
         return;
-    yoke_arena_view(&tier->arena, control, control + control_bytes, bytes - control_bytes, YOKE_TIER_ALIGNMENT,
-                    false, false);
+    yoke_arena_view(&tier->arena, control, control + control_bytes, bytes - control_bytes,
+                    YOKE_TIER_ALIGNMENT, false, false);
     yoke_arena_format(&tier->arena);
 }
 

@@ -127,7 +127,7 @@ static uint64_t memory_size(void)
 static bool make_memory(void)
 {
     const struct layout *layout = &directory.layout;
-    struct yoke_wire_header header = {.layout = layout->wire};
+    struct yoke_wire_header header = {.layout = layout->wire, .timing = layout->timing};
     memcpy(header.regions, layout->regions, sizeof header.regions);
     own_link.memory = memfd_create("yoke", MFD_CLOEXEC | MFD_ALLOW_SEALING);
     return own_link.memory >= 0 && ftruncate(own_link.memory, (off_t)memory_size()) == 0 &&
@@ -180,7 +180,7 @@ static int open_parts(struct problem *problem)
         return problem_set(problem, result, "cannot map the system's memory");
     publish_cores();
     members_open();
-    if (!queues_open() || !objects_open())
+    if (!queues_open() || !objects_open() || !timing_open())
         return problem_set(problem, YOKE_ERROR_SYSTEM, "out of memory");
     result = storage_open();
     if (result < 0)
@@ -213,6 +213,7 @@ void directory_close(void)
         pthread_join(thread, NULL);
         thread_runs = stopping = false;
     }
+    timing_close();
     objects_close();
     queues_close();
     names_close();

@@ -203,4 +203,8 @@ void object_publish(struct object *object);
 void object_hold(struct object *object);
 void object_drop(struct object *object);
 
+/* timing.c */
+bool timing_open(void);
+void timing_close(void);
+
 #endif

@@ -125,8 +125,9 @@ int yoke_link_connect(struct yoke_cause *cause);
 /* A core that crashes queues the first signal to its parent, whose process id is in the variable, with the
  * id of the thread. That thread then waits for the second. */
 #define YOKE_SUPERVISOR_VARIABLE "YOKE_SUPERVISOR"
-#define YOKE_TIMING_VARIABLE "YOKE_TIMING" /* under `yoke run --timing`, a path to the memory of the system \
-                                            */
+#define YOKE_TIMING_VARIABLE                                                       \
+    "YOKE_TIMING" /* under `yoke run --timing`, a path to the memory of the system \
+                   */
 #define YOKE_SIGNAL_CRASH SIGRTMIN
 #define YOKE_SIGNAL_CRASH_SEEN SIGURG
 
