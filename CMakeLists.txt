@@ -18,6 +18,7 @@ yoke_glob(portable_sources src/base/*.c src/memory/*.c src/ipc/*.c)
 yoke_glob(linux_sources src/port/linux/*.c)
 yoke_glob(host_sources src/host/*.c)
 yoke_glob(model_sources src/model/*.c)
+list(FILTER model_sources EXCLUDE REGEX "/src/model/adopt/[^/]*$")
 yoke_glob(cli_sources src/cli/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/src/cli/checked/[^/]*$")
 
@@ -76,6 +77,16 @@ target_link_libraries(yoke-check-caches PRIVATE yoke-directory-checked "$<TARGET
 add_dependencies(yoke-check-caches yoke-host)
 set_target_properties(yoke-check-caches PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 install(TARGETS yoke-check-caches DESTINATION lib)
+
+add_library(yoke-adopt MODULE src/model/adopt/adopt.c)
+yoke_configure(yoke-adopt native)
+target_link_libraries(yoke-adopt PRIVATE -Wl,-Bsymbolic,--whole-archive yoke-checked -Wl,--no-whole-archive elf)
+# Only the tasks' interrupts need that symbol, and programs with tasks are not adopted.
+target_link_options(yoke-adopt PRIVATE -Wl,--no-undefined,--defsym=__executable_start=0)
+set_target_properties(yoke-adopt PROPERTIES PREFIX "" OUTPUT_NAME adopt
+                      LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/yoke/checked")
+add_dependencies(yoke-check-caches yoke-adopt)
+install(TARGETS yoke-adopt DESTINATION lib/yoke/checked)
 
 if(YOKE_TESTS)
     enable_testing()

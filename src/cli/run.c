@@ -7,6 +7,7 @@
 #include "cli/recipe.h"
 #include "cli/serve.h"
 #include "model/shadow.h"
+#include "port/check.h"
 
 enum {
     KEY_CHECK_CACHES = 0x200,
@@ -84,7 +85,8 @@ int command_run(int argc, char **argv)
 {
     static const struct argp_option options[] = {
         {"check-caches", KEY_CHECK_CACHES, NULL, 0,
-         "Give programs built with `yoke cc --instrument` non-coherent caches, and report their mistakes", 0},
+         "Give native cores non-coherent caches, and report the mistakes of `yoke cc --instrument` programs",
+         0},
         {"evict", KEY_EVICT, "SEED", 0, "Have those caches also evict lines at random", 0},
         {"timing", KEY_TIMING, NULL, 0, "Have DMA take the time that the memories' bandwidths give", 0},
         {0},
@@ -105,6 +107,7 @@ int command_run(int argc, char **argv)
     system->timed = timed;
     int host = serve_lead(system);
     unsetenv(SHADOW_VARIABLE); /* a checked core may run a system of its own */
+    unsetenv(YOKE_ADOPT_VARIABLE);
 
     if (!has_program(system))
         cli_fail("%s: no core has a `program`; add one, or use `yoke up`", system->path);

@@ -154,9 +154,16 @@ void yoke_check_start(bool is_supervisor)
     }
 }
 
+/* False if this is adopt.so, in a program that it cannot take over. */
+__attribute__((weak)) bool yoke_model_takes_program(void)
+{
+    return true;
+}
+
 __attribute__((constructor(102))) static void start_program(void)
 {
-    yoke_check_start(false);
+    if (yoke_model_takes_program())
+        yoke_check_start(false);
 }
 
 /* Skips the file's holes, which are most of it. Every process shares its position, and none uses that. */

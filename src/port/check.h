@@ -5,6 +5,9 @@
 
 #include <yoke/types.h>
 
+/* Names the shared object that gives a plain program a cache; see src/model/adopt/. */
+#define YOKE_ADOPT_VARIABLE "YOKE_CHECK_ADOPT"
+
 /* The cache's own operations, on whole lines. */
 void yoke_check_write_back(const volatile void *address, size_t size);
 void yoke_check_invalidate(const volatile void *address, size_t size);

@@ -60,21 +60,25 @@ reports filled "read of stale data, at FAR + 0x0" 0
 # Code without hooks gets no reports, but the cache all the same.
 yoke cc -O2 -c "$here/mistakes.c"
 yoke cc --instrument -no-pie mistakes.o engine.o -o unhooked
-for mistake in stale unwritten overwritten; do
-    system unhooked unhooked $mistake wrong
-    expect 0 "[DSP] seen 0" yoke run --check-caches
-    system unhooked unhooked $mistake right
-    expect 0 "[DSP] seen 7" yoke run --check-caches --evict 1
-done
-
 yoke cc mistakes.o -Wl,--defsym=engine_start=0,--defsym=engine_wait=0 -no-pie -o plain
+for program in unhooked plain; do
+    for mistake in stale unwritten overwritten; do
+        system $program $program $mistake wrong
+        expect 0 "[DSP] seen 0" yoke run --check-caches
+        system $program $program $mistake right
+        expect 0 "[DSP] seen 7" yoke run --check-caches --evict 1
+    done
+done
+system plain checked stale wrong
+expect 1 "core HOST was not built with" yoke run --check-caches
+expect 1 "written by code that is not instrumented" yoke run --check-caches
+
+# A plain program without symbols cannot be given a cache.
+strip plain
 system plain plain stale wrong
 expect 1 "nothing was checked" yoke run --check-caches
-system plain checked stale wrong
-expect 1 "core HOST is NOT checked" yoke run --check-caches
-expect 1 "written by code that is not instrumented" yoke run --check-caches
 system plain checked stale right
-expect 0 "core HOST is NOT checked" yoke run --check-caches
+expect 0 "core HOST was NOT checked" yoke run --check-caches
 
 cat >main.cpp <<'END'
 #include <algorithm>

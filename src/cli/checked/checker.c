@@ -21,7 +21,6 @@ static sem_t finished;
 static bool printed[SHADOW_REPORTS];
 static unsigned printed_count;
 static bool is_native[YOKE_CORES_MAX];
-static bool warned[YOKE_CORES_MAX];
 
 static void print_new_reports(void)
 {
@@ -46,15 +45,6 @@ static void *print_reports(void *unused)
     return unused;
 }
 
-static void warn_of_plain_core(uint32_t core)
-{
-    if (!warned[core])
-        cli_fail("--check-caches: core %s is NOT checked and has no cache: its program was not built with "
-                 "`yoke cc --instrument`",
-                 shadow->core_names[core]);
-    warned[core] = true;
-}
-
 /* A script may yet start a checked program, and the supervisor reports an image that cannot be read. */
 static bool is_plain(const char *program)
 {
@@ -75,7 +65,10 @@ static void note_cores(const struct system *system)
         if (!is_native[id])
             cli_fail("--check-caches: core %s is NOT checked and has no cache: it is not native", core->name);
         else if (is_plain(core->program))
-            warn_of_plain_core(id);
+            cli_fail(
+                "--check-caches: core %s was not built with `yoke cc --instrument`, so its loads and stores "
+                "give no reports",
+                core->name);
     }
 }
 
@@ -97,7 +90,9 @@ bool checker_open(const struct system *system, uint32_t seed)
     shadow->memory_size = memory_size;
     note_cores(system);
 
-    char path[64];
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/lib/yoke/checked/adopt.so", cli_prefix());
+    setenv(YOKE_ADOPT_VARIABLE, path, true);
     snprintf(path, sizeof path, "/proc/%d/fd/%d", getpid(), file);
     setenv(SHADOW_VARIABLE, path, true);
     yoke_check_start(true);
@@ -113,7 +108,9 @@ bool checker_close(void)
     for (uint32_t core = 0; core < shadow->cores; core++) {
         checked_any |= shadow->modelled[core];
         if (is_native[core] && shadow->joined[core] && !shadow->modelled[core])
-            warn_of_plain_core(core);
+            cli_fail("--check-caches: core %s was NOT checked and had no cache; build it with `yoke cc "
+                     "--instrument`",
+                     shadow->core_names[core]);
     }
     if (!checked_any)
         cli_fail(

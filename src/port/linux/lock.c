@@ -1,4 +1,5 @@
 /* The slow side of the biased lock, and the heavy fences. */
+#include <dlfcn.h>
 #include <linux/futex.h>
 #include <linux/membarrier.h>
 #include <pthread.h>
@@ -147,3 +148,15 @@ __attribute__((constructor(101))) static void prepare_locks(void)
     pthread_key_create(&record_key, retire_record);
     pthread_atfork(NULL, NULL, unlock_records_in_child);
 }
+
+#ifndef YOKE_CHECKED
+#pragma weak dlopen /* a static program does without */
+
+/* It is in this file because every program that calls Yoke links it. The supervisor reports a failure. */
+__attribute__((constructor(102))) static void offer_to_checker(void)
+{
+    const char *library = secure_getenv(YOKE_ADOPT_VARIABLE);
+    if (library && dlopen)
+        dlopen(library, RTLD_NOW);
+}
+#endif
