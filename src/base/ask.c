@@ -1,67 +1,31 @@
 #include "base/ask.h"
 
+#include "base/mailbox.h"
+
 /* The supervisor waits only briefly for the gate of a region's heap. This many tries take about a second. */
 #define CREATE_TRIES 50U
-#define ASK_AGAIN_AFTER UINT64_C(1000000000)
 
 static int take_mailbox(void *context, uint32_t *channels)
 {
     (void)context;
     (void)channels;
-    yoke_port_key key = yoke_lock_enter(&yoke_local.lock, YOKE_LOCK_MEMBER);
-    bool busy = __atomic_load_n(&yoke_local.asking, __ATOMIC_ACQUIRE);
-    if (!busy) /* its user gives it up without the lock, and a store here could undo that */
-        __atomic_store_n(&yoke_local.asking, true, __ATOMIC_RELAXED);
-    yoke_lock_leave(&yoke_local.lock, YOKE_LOCK_MEMBER, key);
-    return busy ? YOKE_ERROR_TIMEOUT : YOKE_OK;
+    return yoke_mailbox_take() ? YOKE_OK : YOKE_ERROR_TIMEOUT;
 }
 
 static int exchange(struct yoke_ask *ask)
 {
-    struct yoke_wire_request *request = &yoke_local.self->request;
-    const struct yoke_wire_answer *answer = &yoke_local.self->answer;
-
-    const char *name = ask->name ? ask->name : "";
-    size_t length = 0;
-    while (name[length]) {
-        if (++length > YOKE_NAME_MAX)
-            return YOKE_ERROR_TOO_BIG;
-    }
-    if (ask->name && !length)
-        return YOKE_ERROR_ARGUMENT;
-
-    uint32_t answered = yoke_peek(&answer->sequence);
-    yoke_area_invalidate(request, sizeof *request);
-    request->operation = ask->operation;
-    request->kind = ask->kind;
-    request->handle = ask->handle;
-    request->size = ask->size;
-    yoke_copy(request->name, name, length + 1);
-    yoke_copy(request->data, ask->data, ask->size);
-    yoke_area_write_back(request, sizeof *request);
-    yoke_store(&request->sequence, answered + 1);
-    yoke_member_wake(yoke_local.layout.cores);
-
-    /* A request has no deadline, so it must not depend on words that a stray write can spoil. */
-    int result;
-    while ((result = yoke_wait_for_change(&answer->sequence, answered, yoke_port_now() + ASK_AGAIN_AFTER)) ==
-           YOKE_ERROR_TIMEOUT) {
-        yoke_poke(&request->sequence, answered + 1);
-        yoke_port_ring(yoke_local.layout.cores, UINT32_MAX);
-    }
+    const yoke_word *sequence = &yoke_local.self->answer.sequence;
+    uint32_t answered = yoke_peek(sequence);
+    int result = yoke_mailbox_post(ask, answered);
     if (result < 0)
         return result;
-    result = (int)yoke_peek(&answer->result);
-    ask->handle = yoke_peek(&answer->handle);
-    if (result > 0 && ask->reply) {
-        if ((size_t)result > ask->capacity || result > YOKE_VALUE_MAX)
-            return YOKE_ERROR_TOO_BIG;
-        yoke_fetch(ask->reply, answer->data, (size_t)result);
-    }
-    return result;
+    while ((result = yoke_wait_for_change(sequence, answered, yoke_port_now() + YOKE_ASK_AGAIN_AFTER)) ==
+           YOKE_ERROR_TIMEOUT)
+        yoke_mailbox_post_again(answered);
+    return result < 0 ? result : yoke_mailbox_read(ask);
 }
 
-int yoke_ask(struct yoke_ask *ask)
+int yoke_ask_alone(struct yoke_ask *ask)
 {
     if (!yoke_local.header)
         return YOKE_ERROR_NOT_ATTACHED;
@@ -69,10 +33,11 @@ int yoke_ask(struct yoke_ask *ask)
     if (result < 0)
         return result;
     result = exchange(ask);
-    __atomic_store_n(&yoke_local.asking, false, __ATOMIC_RELEASE);
-    yoke_member_wake(yoke_local.member);
+    yoke_mailbox_give_up();
     return result;
 }
+
+int yoke_ask(struct yoke_ask *ask) __attribute__((weak, alias("yoke_ask_alone")));
 
 int yoke_ask_until_found(struct yoke_ask *ask, yoke_time deadline)
 {

@@ -16,8 +16,10 @@ struct yoke_ask {
     size_t capacity;
 };
 
-/* Returns the supervisor's result. */
+/* Return the supervisor's result. The first is a weak name of the second, and the task scheduler replaces it.
+ */
 int yoke_ask(struct yoke_ask *ask);
+int yoke_ask_alone(struct yoke_ask *ask);
 
 /* Repeats a request until its result is not YOKE_ERROR_NOT_FOUND or the deadline passes. */
 int yoke_ask_until_found(struct yoke_ask *ask, yoke_time deadline);

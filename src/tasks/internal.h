@@ -49,4 +49,8 @@ void yoke_task_move(struct yoke_task *task, struct yoke_task **line, enum yoke_t
 /* Serves interrupts, waits until some task can run, and switches to it. Needs the outermost hold. */
 void yoke_tasks_dispatch(void);
 
+/* Waits for the answer to a request that the task has posted, which would be written to its stack. Needs the
+ * hold. */
+void yoke_task_complete_request(const struct yoke_task *task);
+
 #endif

@@ -96,6 +96,7 @@ static void discard(struct yoke_task *task)
 void yoke_task_delete(struct yoke_task *task)
 {
     bool was_held = yoke_tasks_hold();
+    yoke_task_complete_request(task);
     end(task);
     if (task != scheduler->current) {
         discard(task);

@@ -8,13 +8,13 @@ endfunction()
 yoke_program(bios-host TARGET native SOURCES preemption_host.c)
 
 foreach(target IN LISTS YOKE_TARGETS)
-    foreach(program kernel runtime preemption sharing)
+    foreach(program kernel runtime preemption sharing objects)
         yoke_program(bios-${program}-${target} TARGET ${target} SOURCES ${program}.c API bios
                      OUTPUT ${target}/${program})
     endforeach()
     yoke_program(bios-configured-${target} TARGET ${target} SOURCES configured.c API bios
                  SYSTEM configured.yaml CORE CORE0 OUTPUT ${target}/configured)
-    foreach(name kernel runtime preemption sharing configured)
+    foreach(name kernel runtime preemption sharing objects configured)
         add_script_test(${name}.${target} ${name}.sh ${target} "${CMAKE_CURRENT_BINARY_DIR}")
     endforeach()
 endforeach()

@@ -1,4 +1,4 @@
-/* Yoke's gates, heaps and lists among the tasks and interrupts of one core. */
+/* Yoke's gates, heaps, lists and requests among the tasks and interrupts of one core. */
 #include <yoke/yoke.h>
 
 #include "check.h"
@@ -115,9 +115,51 @@ static void calls_are_not_cut_into(void)
     CHECK(stats.largest_free == HEAP_BYTES);
 }
 
+static void ask(const char *name)
+{
+    uint32_t value = 0;
+    CHECK(yoke_name_find(name, &value, sizeof value, YOKE_NO_WAIT) == sizeof value &&
+          value == (uint32_t)*name);
+}
+
+static TASK(asker)
+{
+    for (;;)
+        ask("a");
+}
+
+static Void ask_in_an_interrupt(UArg unused)
+{
+    (void)unused;
+    ask("b");
+    turns++;
+}
+
+/* The asker is nearly always in the middle of a request, and cannot run to end it. */
+static void requests_overtake_each_other(void)
+{
+    CHECK(yoke_name_add("a", &(uint32_t){'a'}, sizeof(uint32_t)) == YOKE_OK);
+    CHECK(yoke_name_add("b", &(uint32_t){'b'}, sizeof(uint32_t)) == YOKE_OK);
+    for (int round = 0; round < 10; round++) {
+        Task_Handle task = spawn(asker, OWN - 1, 0, 0);
+        Task_sleep(1);
+        UInt key = Task_disable();
+        ask("b");
+        Task_restore(key);
+        start_clock(ask_in_an_interrupt, 0);
+        while (!turns)
+            Task_sleep(1);
+        Clock_destruct(&clock_object);
+        Task_sleep(1);
+        Task_delete(&task);
+        ask("b");
+    }
+}
+
 static TASK(cases)
 {
     CHECK(yoke_attach() == YOKE_OK);
+    requests_overtake_each_other();
     calls_are_not_cut_into();
     for (yoke_gate_method method = YOKE_GATE_ATOMIC; method <= YOKE_GATE_SOFTWARE; method++) {
         CHECK(yoke_gate_create_with(NULL, &(yoke_gate_config){.method = method}, &gate) == YOKE_OK);

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Gates, heaps and lists among tasks and interrupts.
+# Gates, heaps, lists and requests among tasks and interrupts.
 # shellcheck source=tests/bios/common.sh
 source "$(dirname "$0")/common.sh"
 
