@@ -71,6 +71,10 @@ int yoke_list_remove(yoke_list list, yoke_list_element *element);
 int yoke_list_next(yoke_list list, const yoke_list_element *element, yoke_list_element **neighbour);
 int yoke_list_previous(yoke_list list, const yoke_list_element *element, yoke_list_element **neighbour);
 
+/* Empties the list without touching its elements, so it also mends a corrupt one. If the caller dies
+ * meanwhile, the list may be corrupt until it is cleared again. */
+int yoke_list_clear(yoke_list list);
+
 /* Follows and verifies every link, and the count. */
 int yoke_list_check(yoke_list list);
 

@@ -304,6 +304,22 @@ int yoke_list_remove(yoke_list list, yoke_list_element *element)
     return release(&held, result < 0 ? result : unlink_node(&held, node));
 }
 
+int yoke_list_clear(yoke_list list)
+{
+    struct yoke_wire_list *state = state_of(list);
+    if (!state)
+        return YOKE_ERROR_BAD_HANDLE;
+    struct held_list held = {state, yoke_guard_from(&state->guard)};
+    int result = yoke_guard_enter(&held.guard);
+    if (result < 0)
+        return result;
+    yoke_store(&state->moving, END);
+    yoke_poke(&state->first, END);
+    yoke_poke(&state->last, END);
+    end_change(state, 0);
+    return release(&held, YOKE_OK);
+}
+
 int yoke_list_check(yoke_list list)
 {
     struct held_list held;

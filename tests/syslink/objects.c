@@ -86,7 +86,19 @@ void lists_link(void)
         PASSES(ListMP_remove(list, &nodes[2]));
         CHECK(ListMP_getTail(list) == &nodes[3] && ListMP_getHead(list) == &nodes[1]);
         CHECK(ListMP_empty(list) && !ListMP_getHead(list));
+        PASSES(ListMP_putTail(list, &nodes[0]));
     }
+    meet();
+    if (role == A) {
+        PASSES(ListMP_delete(&list));
+        nodes[0].next = nodes[0].prev = 1;
+        list = ListMP_create(&params);
+        CHECK(list && ListMP_empty(list));
+        PASSES(ListMP_putTail(list, &nodes[1]));
+    }
+    meet();
+    if (role == C)
+        CHECK(ListMP_getHead(list) == &nodes[1] && ListMP_empty(list));
     RELEASE(ListMP, list);
 }
 

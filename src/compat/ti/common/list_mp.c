@@ -21,7 +21,15 @@ static int create_list(struct yoke_ti_object *list, const char *name, const void
     struct yoke_ti_object *gate = yoke_ti_object(params->gate ? params->gate : GateMP_getDefaultRemote());
     int result = gate ? yoke_list_create(name, gate->record.handle, &list->record.handle) : YOKE_ERROR_LIMIT;
     list->given_gate = gate;
-    return result < 0 ? result : adopt_gate(list);
+    if (result == YOKE_OK)
+        result = adopt_gate(list);
+    /* A list that a peer has kept open may still link nodes that an earlier program has freed. */
+    if (result == YOKE_OK && yoke_list_count(list->record.handle) != 0) {
+        uintptr_t key = yoke_ti_gate_protect(list->gate);
+        yoke_list_clear(list->record.handle);
+        yoke_ti_gate_unprotect(list->gate, key);
+    }
+    return result;
 }
 
 static int open_list(struct yoke_ti_object *list)
