@@ -13,7 +13,7 @@ YOKE_BEGIN_DECLARATIONS
 #define YOKE_REGIONS_MAX 16
 
 /* An address in a region, in a form that means the same on every core: the region's id in as few top bits
- * as the system's regions need (at least one), and the offset below. */
+ * as the system's regions need (at least two, or one if a region exceeds 1 GiB), and the offset below. */
 typedef uint32_t yoke_pointer;
 #define YOKE_NULL_POINTER 0xFFFFFFFFu
 

@@ -98,7 +98,10 @@ static void plan_regions(const struct system *system, struct layout *layout)
 {
     layout->wire.regions = (uint32_t)system->region_count;
     layout->wire.cached = system->regions[0].cached;
-    layout->wire.region_shift = 31;
+    /* Two bits, where the sizes allow, make a portable pointer equal to TI's SRPtr. */
+    bool is_large =
+        system->regions[0].size > 1u << 30 || system->regions[system->region_count - 1].size > 1u << 30;
+    layout->wire.region_shift = is_large ? 31 : 30;
     while (1u << (32 - layout->wire.region_shift) < layout->wire.regions)
         layout->wire.region_shift--;
 
