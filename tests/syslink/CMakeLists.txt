@@ -25,9 +25,12 @@ endforeach()
 
 yoke_program(syslink-visitor TARGET native API syslink SOURCES visitor.c OUTPUT visitor)
 yoke_program(syslink-relay TARGET native API syslink SOURCES relay.c OUTPUT relay)
+yoke_program(syslink-survivor TARGET native API syslink SOURCES survivor.c OUTPUT survivor)
+yoke_program(syslink-utilities TARGET native API syslink SOURCES utilities.c OUTPUT utilities)
 yoke_program(syslink-ipc3-host TARGET native API ipc3 SOURCES ipc3_host.c OUTPUT ipc3-host)
-# These two are built here for the linters; the script builds them as a user would.
+# These are built here for the linters; the script builds them as a user would.
 yoke_program(syslink-server TARGET native API bios ipc3 SOURCES server.c EXCLUDE_FROM_ALL)
+yoke_program(syslink-casualty TARGET native API bios SOURCES casualty.c EXCLUDE_FROM_ALL)
 yoke_program(syslink-ring TARGET native API bios SOURCES ring.c EXCLUDE_FROM_ALL)
 foreach(target native ${YOKE_FIRMWARE_TARGETS})
     add_test(NAME syslink.programs.${target}

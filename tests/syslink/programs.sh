@@ -60,6 +60,19 @@ yoke up
 "$hosts/relay"
 yoke down
 
+# A slave that fails while its host waits for it, and boots again.
+echo "{cores: [{name: HOST}, {name: DSP, target: $target}], regions: [{size: 64K}, {size: 64K}]}" >yoke.yaml
+yoke cc --core DSP --api bios "$here/casualty.c" -o dsp
+"$hosts/survivor" dsp
+
+# A host on its own, and what the environment changes.
+yoke up
+[[ $("$hosts/utilities") == "cached 0" ]]
+printf '%s\n' 'Entered main' 'class 1' 'main failed with status -2: why' 'cached 1' >expected
+TRACE=1 TRACEENTER=1 TRACEFAILURE=1 TRACECLASS=2 SL_PARAMS='SharedRegion.entry[0].cacheEnable=TRUE;' \
+    "$hosts/utilities" | diff expected -
+yoke down
+
 {
     echo "cores:"
     for core in {0..7}; do

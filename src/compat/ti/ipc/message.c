@@ -180,6 +180,12 @@ Int MessageQ_free(MessageQ_Msg msg)
 #endif
 }
 
+/* YOKE_NO_HANDLE for a reserved id too. */
+YOKE_HOT yoke_queue queue_with_id(MessageQ_QueueId id)
+{
+    return yoke_queue_with_index((UInt16)id - YOKE_TI_FIRST_NATIVE, id >> 16);
+}
+
 static yoke_priority priority_of(MessageQ_Msg msg, MessageQ_QueueId id)
 {
     unsigned priority = MessageQ_getMsgPri(msg);
@@ -212,6 +218,7 @@ static int put_private(yoke_queue queue, MessageQ_Msg msg, yoke_priority priorit
     } else {
         memcpy(stand_in, msg, msg->msgSize);
         ((MessageQ_Msg)stand_in)->heapId = 0;
+        yoke_message_set_reply(stand_in, queue_with_id((UInt32)msg->replyProc << 16 | msg->replyId));
     }
     int result = put_native(queue, stand_in, priority);
     if (result < 0)
@@ -259,7 +266,7 @@ Int MessageQ_put(MessageQ_QueueId queueId, MessageQ_Msg msg)
     if (put_hook)
         put_hook(queueId, msg);
 #endif
-    yoke_queue queue = yoke_queue_with_index((UInt16)queueId - YOKE_TI_FIRST_NATIVE, queueId >> 16);
+    yoke_queue queue = queue_with_id(queueId);
     if (YOKE_LIKELY(!MessageQ_getMsgPri(msg) && msg->heapId != STATIC_HEAP && !shift_of(msg) &&
                     yoke_queue_put(queue, msg) == YOKE_OK))
         return MessageQ_S_SUCCESS;
@@ -342,6 +349,10 @@ Void MessageQ_setReplyQueue(MessageQ_Handle handle, MessageQ_Msg msg)
         return;
     msg->replyId = (UInt16)handle->id;
     msg->replyProc = MessageQ_getProcId(handle->id);
+    /* This is how the supervisor knows whose get to end if the message is lost. A static one has no place for
+     * it. */
+    if (msg->heapId != STATIC_HEAP)
+        yoke_message_set_reply((char *)msg + shift_of(msg), handle->queue);
 }
 
 Void MessageQ_setMsgTrace(MessageQ_Msg msg, Bool traceFlag)
