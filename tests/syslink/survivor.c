@@ -54,7 +54,7 @@ int main(int argc, char **argv)
     SysLink_setup();
     HeapBufMP_Handle heap =
         HeapBufMP_create(&(HeapBufMP_Params){.blockSize = sizeof(struct request), .numBlocks = 1});
-    MessageQ_Handle replies = MessageQ_create("replies", NULL);
+    MessageQ_Handle replies = MessageQ_create("replies", NULL), unnamed = MessageQ_create(NULL, NULL);
     ProcMgr_Handle slave;
     UInt32 file;
     CHECK(MessageQ_registerHeap(heap, 0) == 0 && ProcMgr_open(&slave, SLAVE) >= 0);
@@ -66,6 +66,9 @@ int main(int argc, char **argv)
         CHECK(MessageQ_open("server", &servers[boot]) == MessageQ_S_SUCCESS);
         for (int earlier = 0; earlier < boot; earlier++)
             is_stale(servers[earlier]);
+        MessageQ_Msg none; /* the last boot's death is no news any more */
+        CHECK(MessageQ_get(unnamed, &none, 0) == MessageQ_E_TIMEOUT);
+        call_server(servers[boot], unnamed);
         call_server(servers[boot], replies);
         outlive(boot, servers[boot], replies);
         is_stale(servers[boot]);

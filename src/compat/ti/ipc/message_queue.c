@@ -168,7 +168,12 @@ Int MessageQ_open(String name, MessageQ_QueueId *queueId)
     if (!name || !queueId)
         return MessageQ_E_INVALIDARG;
     Int status = yoke_ti_find(NULL, SPACE, name, queueId, sizeof *queueId);
-    return status < 0 ? status : MessageQ_S_SUCCESS;
+    if (status < 0)
+        return status;
+    /* The supervisor goes by who has opened a queue to tell whose gets a death ends. */
+    yoke_queue queue;
+    yoke_queue_open(name, YOKE_NO_WAIT, &queue);
+    return MessageQ_S_SUCCESS;
 }
 
 Int MessageQ_close(MessageQ_QueueId *queueId)
