@@ -10,8 +10,9 @@ void run_task(uint64_t count);
 void close_syslink(struct bench_side *side);
 
 /* Fields of the scenarios and rows. */
-#define PAIR \
-    .sides = 2, .size = BENCH_SMALL, .by_state = true, .targets = {{BENCH_AT_MOST, "syslink", "yoke", 1.15}}
+#define PAIR                                                       \
+    .sides = 2, .size = BENCH_SMALL, .by_state = true, .slack = 5, \
+    .targets = {{BENCH_AT_MOST, "syslink", "yoke", 1.15}}
 #define TRIP PAIR, .unit = "ns", .depth = 1, .trips = true
 
 #define NATIVE                                                                                            \

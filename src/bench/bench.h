@@ -59,6 +59,7 @@ struct bench_scenario {
     /* Runs on every side, and side 0's result is the figure. By default: nanoseconds per operation. */
     double (*measure)(struct bench_side *side);
     struct bench_target targets[4];
+    double slack; /* a BENCH_AT_MOST target is also met if contender - other <= slack */
 };
 
 /* What rows need for the whole run, such as a daemon. The driver starts it before its first row. */

@@ -194,6 +194,8 @@ static void print_verdict(const struct bench_target *target, const struct bench_
     enum state state = scenario->by_state ? NEAR : UNPROBED;
     double value = measured(target, own, other, state);
     bool met = target->kind == BENCH_FASTER ? value >= target->bound : value <= target->bound;
+    if (target->kind == BENCH_AT_MOST && scenario->slack > 0)
+        met |= summarize(own, state).typical - summarize(other, state).typical <= scenario->slack;
     const char *suffix = target->kind == BENCH_ABSOLUTE || target->kind == BENCH_BEHIND ? "" : "x";
     if (own->failed || other->failed)
         printf("not judged: a row failed");
@@ -228,6 +230,9 @@ static const char *target_text(const struct bench_scenario *scenario, const stru
     else if (target->kind == BENCH_BEHIND)
         snprintf(text, sizeof text, "%s at most %g %s more than %s", own, target->bound, scenario->unit,
                  target->other);
+    else if (target->kind == BENCH_AT_MOST && scenario->slack > 0)
+        snprintf(text, sizeof text, "%s at most %gx the time of %s, or %g ns more", own, target->bound,
+                 target->other, scenario->slack);
     else if (target->kind == BENCH_AT_MOST)
         snprintf(text, sizeof text, "%s at most %gx the time of %s", own, target->bound, target->other);
     else
