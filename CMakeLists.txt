@@ -63,6 +63,10 @@ target_link_libraries(yoke-cli PRIVATE yoke-harness yoke-host)
 set_target_properties(yoke-cli PROPERTIES OUTPUT_NAME yoke RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 install(TARGETS yoke-cli DESTINATION bin)
 
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/yoke")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/boards" "${PROJECT_BINARY_DIR}/share/yoke/boards" SYMBOLIC)
+install(DIRECTORY boards DESTINATION share/yoke)
+
 # The supervisor of `yoke run --check-caches`. Only the directory touches shared memory, so only that is built anew.
 yoke_glob(directory_sources src/host/directory/*.c)
 add_library(yoke-directory-checked OBJECT ${directory_sources})

@@ -8,6 +8,8 @@
 #include <unistd.h>
 
 #include "base/wire.h"
+#include "host/allocated.h"
+#include "host/map/read.h"
 #include "host/spelling.h"
 #include "host/system_bios.h"
 #include "host/system_fit.h"
@@ -63,16 +65,6 @@ const char *system_nearest_core(const struct system *system, const char *name)
     return spelling.nearest;
 }
 
-/* A system takes a few megabytes at most, and is read before anything runs. */
-static void *allocated(void *memory)
-{
-    if (!memory) {
-        perror("yoke");
-        abort();
-    }
-    return memory;
-}
-
 static char *join_path(const char *folder, const char *path)
 {
     if (path[0] == '/')
@@ -97,27 +89,33 @@ static bool read_target(const struct value *value)
     return text && (target_parse(text, value->field, &problem) == 0 || VALUE_FAIL(value, "%s", problem.text));
 }
 
-static bool read_program(const struct value *value)
+char *value_path(const struct value *value)
 {
-    const char *text = value_text(value);
+    const char *text = value_text(value), *home = getenv("HOME");
     if (!text)
-        return false;
-    if (!text[0])
-        return VALUE_FAIL(value, "'program' is empty; give a path, or leave the key out");
-
-    struct system_core *core = value->field;
-    core->program_line = node_line(value->node);
-    const char *home = getenv("HOME");
+        return NULL;
+    if (!text[0]) {
+        (void)VALUE_FAIL(value, "'%s' is empty; give a path, or leave the key out", value->key->name);
+        return NULL;
+    }
     if (strncmp(text, "~/", 2) == 0) {
-        if (!home || home[0] != '/')
-            return VALUE_FAIL(value, "'~' needs $HOME, which is not set to a folder; write the whole path");
-        core->program = join_path(home, text + 2);
-        return true;
+        if (home && home[0] == '/')
+            return join_path(home, text + 2);
+        (void)VALUE_FAIL(value, "'~' needs $HOME, which is not set to a folder; write the whole path");
+        return NULL;
     }
     char *folder = folder_of(value->system->path);
-    core->program = join_path(folder, text);
+    char *path = join_path(folder, text);
     free(folder);
-    return true;
+    return path;
+}
+
+static bool read_program(const struct value *value)
+{
+    struct system_core *core = value->field;
+    core->program_line = node_line(value->node);
+    core->program = value_path(value);
+    return core->program != NULL;
 }
 
 static bool read_arguments(const struct value *value)
@@ -160,9 +158,13 @@ static const struct key core_keys[KEYS_MAX] = {
     {"restart", read_restart, CORE(restart)},
     {"watchdog", value_duration, CORE(watchdog), .least = 10, .most = 3600000},
     {"bios", system_bios_read, CORE(bios)},
+    {"as", map_note_core_key, .least = MAP_CORE_AS},
+    {"abi", map_note_core_key, .least = MAP_CORE_ABI},
+    {"mpu", map_note_core_key, .least = MAP_CORE_MPU},
+    {"place", map_note_core_key, .least = MAP_CORE_PLACE},
 };
 
-static struct system_core *add_core(struct system *system)
+struct system_core *system_add_core(struct system *system)
 {
     struct system_core *core = &system->cores[system->core_count++];
     *core = (struct system_core){.cpu = -1, .arguments = allocated(calloc(1, sizeof(char *)))};
@@ -175,7 +177,7 @@ static bool read_cores(const struct value *value)
         return false;
     struct system *system = value->system;
     for (int id = 0; id < node_length(value->node); id++) {
-        struct system_core *core = add_core(system);
+        struct system_core *core = system_add_core(system);
         struct value item = value_item(value, id, core);
         core->file_line = node_line(item.node);
         if (!value_mapping(&item, core_keys, "a core"))
@@ -249,6 +251,8 @@ static bool read_line(const struct value *value)
 static const struct key region_keys[KEYS_MAX] = {
     {"name", value_name, REGION(name), .most = sizeof(((struct system_region *)0)->name) - 1},
     {"size", value_size, REGION(size), .least = 32, .most = SYSTEM_REGION_BYTES_MAX},
+    {"memory", map_read_region_memory, .offset = 0},
+    {"address", map_read_region_address, .offset = 0},
     {"cached", value_boolean, REGION(cached)},
     {"line", read_line, REGION(line), .least = 32, .most = 4096},
     {"heap", value_boolean, REGION(heap)},
@@ -296,6 +300,9 @@ static bool read_region(const struct value *item)
         return VALUE_FAIL(item,
                           "region %s has %u bytes, less than its cache line of %u; is a K or M missing?",
                           region->name, region->size, region->line);
+    if (region == system->regions && region->line > YOKE_WIRE_LINE)
+        return VALUE_FAIL(item, "the first region cannot lie in a memory whose 'line' exceeds %u",
+                          YOKE_WIRE_LINE);
     if (region->owner < 0)
         region->owner = default_owner(system, region);
     if (!(region->cores >> region->owner & 1))
@@ -364,8 +371,14 @@ static bool read_system_name(const struct value *value)
 }
 
 static const struct key system_keys[KEYS_MAX] = {
-    {"cores", read_cores, .least = 1, .most = YOKE_CORES_MAX, .required = "cores: [{name: HOST}]"},
+    {"cores", read_cores, .least = 1, .most = YOKE_CORES_MAX},
     {"name", read_system_name, .offset = 0},
+    {"board", map_note_key, .least = MAP_BOARD},
+    {"variant", map_note_key, .least = MAP_VARIANT},
+    {"kconfig", map_note_key, .least = MAP_KCONFIG},
+    {"settings", map_note_key, .least = MAP_SETTINGS},
+    {"checks", map_note_key, .least = MAP_CHECKS},
+    {"memories", map_read, .most = YOKE_MEMORIES_MAX, .always = true},
     {"regions", read_regions, .least = 1, .most = YOKE_REGIONS_MAX},
     {"limits", read_limits, .offset = offsetof(struct system, limits)},
 };
@@ -394,7 +407,8 @@ static bool read_system(struct system *system, struct document *document)
     }
     if (system->region_count == 0)
         add_default_region(system);
-    return system_bios_check(system, document) && system_check_fit(system, document);
+    return map_finish(system, document) && system_bios_check(system, document) &&
+           system_check_fit(system, document);
 }
 
 struct system *system_read(const char *path, struct problem *problem)
@@ -403,7 +417,11 @@ struct system *system_read(const char *path, struct problem *problem)
     if (!document_load(&document))
         return NULL;
     struct system *system = allocated(calloc(1, sizeof *system));
-    if (!read_system(system, &document)) {
+    system->reading = allocated(calloc(1, sizeof *system->reading));
+    bool good = read_system(system, &document);
+    map_end_reading(system->reading);
+    system->reading = NULL;
+    if (!good) {
         system_free(system);
         system = NULL;
     }
@@ -416,7 +434,7 @@ struct system *system_for_program(const char *program, enum target target, char 
     struct system *system = allocated(calloc(1, sizeof *system));
     system->name = last_part(program);
 
-    struct system_core *core = add_core(system);
+    struct system_core *core = system_add_core(system);
     snprintf(core->name, sizeof core->name, "%s", target == TARGET_NATIVE ? "HOST" : "CORE");
     core->target = target;
     char *folder = getcwd(NULL, 0);
@@ -440,6 +458,7 @@ void system_free(struct system *system)
         free(core->program);
         system_bios_free(core->bios);
     }
+    map_free(system->map);
     free(system->name);
     free(system->path);
     free(system);

@@ -38,6 +38,7 @@ struct system_region {
     bool valid;
     const struct system_memory *memory; /* the one that it lies in, or NULL */
     uint32_t offset;                    /* in that memory */
+    bool is_pinned;                     /* the file gives its address */
     int file_line;                      /* where its entry starts; 0 for the default region */
 };
 
@@ -59,8 +60,9 @@ struct system {
     int region_count;
     struct system_region regions[YOKE_REGIONS_MAX];
     struct system_limits limits;
-    bool timed;             /* by `yoke run --timing` */
-    struct memory_map *map; /* NULL if the system has no memories */
+    bool timed;                  /* by `yoke run --timing` */
+    struct memory_map *map;      /* NULL if the system has no memories */
+    struct map_reading *reading; /* only while the file is read */
 };
 
 /* Reads and validates a system file, including that its memory fits every target. Programs need not exist
@@ -71,6 +73,9 @@ struct system *system_read(const char *path, struct problem *problem);
 struct system *system_for_program(const char *program, enum target target, char *const *arguments);
 
 void system_free(struct system *system);
+
+/* Appends a core with every default and no name. */
+struct system_core *system_add_core(struct system *system);
 
 /* A core's id, or -1. */
 int system_find_core(const struct system *system, const char *name);

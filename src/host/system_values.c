@@ -16,7 +16,7 @@ static bool is_one_of(const char *text, const char *const *words)
 static bool is_null(const yaml_node_t *node)
 {
     return node->type == YAML_SCALAR_NODE && node->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
-           is_one_of(node_text(node), (const char *[]){"", "~", "null", NULL});
+           node->tag[0] != '!' && is_one_of(node_text(node), (const char *[]){"", "~", "null", NULL});
 }
 
 static int find_key(struct document *document, const yaml_node_t *name, const struct key *keys,
@@ -98,6 +98,10 @@ bool value_mapping(const struct value *value, const struct key *keys, const char
         if (member.node && !is_null(member.node)) {
             if (!key->read(&member))
                 return false;
+        } else if (key->always) {
+            member.node = NULL;
+            if (!key->read(&member))
+                return false;
         } else if (key->required) {
             return VALUE_FAIL(value, "%s needs '%s'; add, for example, '%s'", what, key->name, key->required);
         }
@@ -137,20 +141,25 @@ const char *value_text(const struct value *value)
     return NULL;
 }
 
+bool parse_boolean(const char *text, bool *truth)
+{
+    *truth = is_one_of(text, (const char *[]){"true", "yes", "on", NULL});
+    return *truth || is_one_of(text, (const char *[]){"false", "no", "off", NULL});
+}
+
 bool value_boolean(const struct value *value)
 {
     const char *text = value_text(value);
     if (!text)
         return false;
-    bool truth = is_one_of(text, (const char *[]){"true", "yes", "on", NULL});
-    if (!truth && !is_one_of(text, (const char *[]){"false", "no", "off", NULL}))
+    bool truth;
+    if (!parse_boolean(text, &truth))
         return VALUE_FAIL(value, "'%s' cannot be '%.64s'; write true or false", value->key->name, text);
     *(bool *)value->field = truth;
     return true;
 }
 
-/* Returns what follows the digits, or NULL if there are none. A number too large becomes UINT64_MAX. */
-static const char *parse_digits(const char *text, uint64_t *number)
+const char *parse_digits(const char *text, uint64_t *number)
 {
     if (!isdigit((unsigned char)text[0]))
         return NULL;
@@ -159,8 +168,7 @@ static const char *parse_digits(const char *text, uint64_t *number)
     return end;
 }
 
-/* The power of two that a unit stands for, or -1. */
-static int parse_unit(const char *text)
+int parse_unit(const char *text)
 {
     static const char prefixes[] = "KMG";
     text += strspn(text, " \t");

@@ -25,6 +25,7 @@ struct key {
     size_t offset; /* of the field */
     uint32_t least, most;
     const char *required; /* an example of the key's use if it has no default */
+    bool always;          /* `read` is also called if the key is absent, with no node */
 };
 
 /* Reads `value->node` into the struct at `value->field`, in the order of the table, so that a key may refer
@@ -40,6 +41,18 @@ struct value value_item(const struct value *list, int index, void *field);
 
 /* The text of a single value, or NULL. */
 const char *value_text(const struct value *value);
+
+/* The value as an absolute path, to be freed: from the system file's folder, or with ~/ from home. Or NULL.
+ */
+char *value_path(const struct value *value);
+
+bool parse_boolean(const char *text, bool *truth);
+
+/* Returns what follows the digits, or NULL if there are none. A number too large becomes UINT64_MAX. */
+const char *parse_digits(const char *text, uint64_t *number);
+
+/* The power of two that a unit stands for, or -1. */
+int parse_unit(const char *text);
 
 /* Readers for `struct key`, by the type of their field. */
 bool value_boolean(const struct value *value);  /* bool */
