@@ -167,8 +167,8 @@ static void streamed(void)
     MUST(yoke_stream_create(NULL, &(yoke_stream_config){.capacity = 256}, &stream));
     MUST(yoke_stream_open_handle(stream, YOKE_STREAM_WRITER, &end));
     MUST(yoke_stream_acquire(end, 8, 8, YOKE_NO_WAIT, &span));
-    MUST(yoke_stream_release(end, 4));                   /* streamed earlier */
-    seen = ((volatile char *)span.bytes)[right ? 4 : 3]; /* streamed now */
+    MUST(yoke_stream_release(end, 4));                      /* streamed earlier */
+    seen = ((volatile uint8_t *)span.bytes)[right ? 4 : 3]; /* streamed now */
 }
 
 /* Looking while the other core writes is no mistake; never invalidating is. */
