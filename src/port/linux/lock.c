@@ -152,7 +152,7 @@ __attribute__((constructor(101))) static void prepare_locks(void)
 #ifndef YOKE_CHECKED
 #pragma weak dlopen /* a static program does without */
 
-/* It is in this file because every program that calls Yoke links it. The supervisor reports a failure. */
+/* It is in this file because any use of a Yoke object links it. The supervisor reports a failure. */
 __attribute__((constructor(102))) static void offer_to_checker(void)
 {
     const char *library = secure_getenv(YOKE_ADOPT_VARIABLE);
