@@ -100,6 +100,12 @@ void yoke_timer_start(struct yoke_timer *timer, yoke_time deadline)
     scheduler->changed = true;
 }
 
+void yoke_timer_raise(struct yoke_timer *timer)
+{
+    yoke_timer_start(timer, YOKE_NO_WAIT);
+    scheduler->pending = true;
+}
+
 YOKE_HOT yoke_time first_deadline(void)
 {
     return scheduler->timers ? scheduler->timers->deadline : YOKE_FOREVER;

@@ -93,4 +93,7 @@ void yoke_tasks_abandon(struct yoke_task **line);
 void yoke_timer_start(struct yoke_timer *timer, yoke_time deadline);
 void yoke_timer_stop(struct yoke_timer *timer);
 
+/* Makes a timer expire when the hold ends, before the holder goes on. Needs the hold. */
+void yoke_timer_raise(struct yoke_timer *timer);
+
 #endif

@@ -7,9 +7,13 @@ function(add_script_test name target)
 endfunction()
 
 foreach(target IN LISTS YOKE_TARGETS)
-    foreach(program kernel endings)
+    foreach(program kernel endings idma channels caches)
         yoke_program(ameba-${program}-${target} TARGET ${target} SOURCES ${program}.c API ameba
                      OUTPUT ${target}/${program})
     endforeach()
     add_script_test(kernel ${target})
+    add_script_test(idma ${target})
 endforeach()
+
+# The scripts build this one with a board. Here it only tells the linter how to read it.
+yoke_program(ameba-heaps TARGET native SOURCES heaps.c API ameba EXCLUDE_FROM_ALL)

@@ -12,3 +12,18 @@ fails() {
     cat out err >both
     holds both "$1"
 }
+
+# Writes a system file whose DSP runs ./dsp.
+board() {
+    printf '%s\n' "board: ameba-lite" "cores:" "  - {name: DSP, target: $target, program: ./dsp}" >yoke.yaml
+}
+
+# build SOURCE [ARGS...]: makes ./dsp for that DSP.
+build() {
+    expect 0 yoke cc --core DSP --api ameba -O2 -Wall -Wextra -Werror -I"$sources/../../src" "$sources/$1" "${@:2}" -o dsp
+}
+
+# with ARGUMENT: gives the DSP's program an argument.
+with() {
+    sed -i -E "s|program: ./dsp.*|program: ./dsp, args: [$1]}|" yoke.yaml
+}

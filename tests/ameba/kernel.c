@@ -69,6 +69,23 @@ TASK(noter)
     vTaskDelete(NULL);
 }
 
+/* A tick can end the other task's turn before it has done anything, so one attempt does not tell. */
+static bool gives_way(bool by_delay)
+{
+    bool has_run = false;
+    for (int attempt = 0; attempt < 20 && !has_run; attempt++) {
+        spawn(noter, OWN, "y");
+        if (by_delay)
+            vTaskDelay(0);
+        else
+            taskYIELD();
+        has_run = trail_length > 0;
+        let_others_run();
+        CHECK(noted("y"));
+    }
+    return has_run;
+}
+
 static void priorities(void)
 {
     spawn(noter, LOW, "l");
@@ -81,12 +98,7 @@ static void priorities(void)
     let_others_run();
     CHECK(noted("rl"));
 
-    spawn(noter, OWN, "y");
-    taskYIELD();
-    CHECK(noted("y"));
-    spawn(noter, OWN, "z");
-    vTaskDelay(0);
-    CHECK(noted("z"));
+    CHECK(gives_way(false) && gives_way(true));
 
     vTaskPrioritySet(NULL, 1000);
     CHECK(uxTaskPriorityGet(NULL) == configMAX_PRIORITIES - 1);
