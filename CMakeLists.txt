@@ -99,6 +99,7 @@ if(YOKE_TESTS)
     pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 endif()
 
+include(cmake/offload.cmake)
 yoke_add_folders(src/compat/*)
 if(YOKE_EXAMPLES OR YOKE_TESTS)
     yoke_add_folders(examples/*)

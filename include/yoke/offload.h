@@ -128,7 +128,8 @@ int yoke_context_arm(yoke_context *context);
 /* ---- Memory ---- */
 
 /* The context's YOKE_STORE_BYTES, below 4 GiB, from create to destroy; NULL for a bad handle. Add either an
- * offset or the address that a native core has for a variable: the store is mapped twice in a row. */
+ * offset or the address that a native core has for a variable: the store is mapped twice in a row.
+ * NULL too while firmware is loaded, whose RAM only the next two calls reach, until its program ends. */
 void *yoke_context_store(yoke_context *context);
 
 /* DMA on the core's behalf, complete on return: get fills the store from the host's memory. `local` is an

@@ -14,6 +14,7 @@ static const struct command {
     {"check", command_check, "Validate the system file and its programs"},
     {"run", command_run, "Run the system until HOST ends"},
     {"exec", command_exec, "Run one image alone"},
+    {"embed", command_embed, "Wrap an image for linking into a host program"},
     {"up", command_up, "Start the system in the background"},
     {"down", command_down, "End the running system"},
     {"start", command_start, "Start a core"},

@@ -186,6 +186,11 @@ int image_check_runnable(const struct image *image, struct problem *problem)
 {
     if (!image->foreign)
         return 0;
+    if (image->for_cell)
+        return problem_set(problem, YOKE_ERROR_UNSUPPORTED,
+                           "%s: this is a binary for the SPU. We compile Cell source; we do not run SPU "
+                           "binaries. Build its source with `yoke cc --api spu`",
+                           image->path);
     return problem_set(
         problem, YOKE_ERROR_UNSUPPORTED,
         "%s: the image is for a processor that Yoke cannot run (%s); it can be loaded and read, "

@@ -30,6 +30,7 @@ struct image_section {
 struct image {
     char *path;
     bool foreign;       /* for a processor that is no target: it can be loaded and read, but not started */
+    bool for_cell;      /* foreign, and for the SPU of a Cell processor */
     enum target target; /* unless foreign */
     char processor[64]; /* in words */
     uint64_t entry;

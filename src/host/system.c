@@ -18,36 +18,6 @@
 
 #define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
-static const char *const target_names[] = {
-    [TARGET_NATIVE] = "native",
-    [TARGET_RV32] = "rv32",
-    [TARGET_M33] = "m33",
-};
-
-const char *target_name(enum target target)
-{
-    return target_names[target];
-}
-
-int target_parse(const char *name, enum target *target, struct problem *problem)
-{
-    struct spelling spelling = {.word = name};
-    for (size_t index = 0; index < LENGTH(target_names); index++) {
-        if (strcmp(name, target_names[index]) == 0) {
-            *target = (enum target)index;
-            return 0;
-        }
-        spelling_offer(&spelling, target_names[index]);
-    }
-    static const char choices[] = "native, rv32 and m33";
-    if (strcmp(name, "remoteproc") == 0)
-        return problem_set(problem, YOKE_ERROR_ARGUMENT,
-                           "target 'remoteproc' is not supported yet; the targets are %s", choices);
-    return problem_set(problem, YOKE_ERROR_ARGUMENT,
-                       "unknown target '%.64s'; did you mean '%s'? The targets are %s", name,
-                       spelling.nearest, choices);
-}
-
 int system_find_core(const struct system *system, const char *name)
 {
     for (int id = 0; id < system->core_count; id++) {

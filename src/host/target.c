@@ -1,0 +1,35 @@
+/* The names of the targets. They stand apart from system.c so that reading an image needs no YAML library. */
+#include <string.h>
+
+#include "host/spelling.h"
+#include "host/system.h"
+
+static const char *const target_names[] = {
+    [TARGET_NATIVE] = "native",
+    [TARGET_RV32] = "rv32",
+    [TARGET_M33] = "m33",
+};
+
+const char *target_name(enum target target)
+{
+    return target_names[target];
+}
+
+int target_parse(const char *name, enum target *target, struct problem *problem)
+{
+    struct spelling spelling = {.word = name};
+    for (size_t index = 0; index < sizeof target_names / sizeof *target_names; index++) {
+        if (strcmp(name, target_names[index]) == 0) {
+            *target = (enum target)index;
+            return 0;
+        }
+        spelling_offer(&spelling, target_names[index]);
+    }
+    static const char choices[] = "native, rv32 and m33";
+    if (strcmp(name, "remoteproc") == 0)
+        return problem_set(problem, YOKE_ERROR_ARGUMENT,
+                           "target 'remoteproc' is not supported yet; the targets are %s", choices);
+    return problem_set(problem, YOKE_ERROR_ARGUMENT,
+                       "unknown target '%.64s'; did you mean '%s'? The targets are %s", name,
+                       spelling.nearest, choices);
+}

@@ -1,0 +1,74 @@
+#include "offload/bell.h"
+
+#include <linux/futex.h>
+#include <sys/eventfd.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/wait.h"
+
+#define SECOND UINT64_C(1000000000)
+
+struct waiter {
+    struct offload_bell *bell;
+    int (*attempt)(void *argument);
+    void *argument;
+    yoke_time deadline;
+    int result;
+};
+
+static void sleep_until_done(struct waiter *waiter)
+{
+    struct offload_bell *bell = waiter->bell;
+    struct timespec until = {(time_t)(waiter->deadline / SECOND), (long)(waiter->deadline % SECOND)};
+    __atomic_fetch_add(&bell->sleepers, 1, __ATOMIC_SEQ_CST);
+    for (;;) {
+        offload_fence();
+        uint32_t ticket = offload_load(&bell->rings);
+        waiter->result = waiter->attempt(waiter->argument);
+        if (waiter->result != YOKE_ERROR_TIMEOUT || yoke_expired(waiter->deadline))
+            break;
+        syscall(SYS_futex, &bell->rings, FUTEX_WAIT_BITSET, ticket, until.tv_sec < INT32_MAX ? &until : NULL,
+                NULL, FUTEX_BITSET_MATCH_ANY);
+    }
+    __atomic_fetch_sub(&bell->sleepers, 1, __ATOMIC_RELAXED);
+}
+
+/* The common routine spins and yields. When it is about to sleep on a system's doorbell, this sleeps instead.
+ */
+static int try_or_sleep(void *context, uint32_t *channels) /* NOLINT(readability-non-const-parameter) */
+{
+    struct waiter *waiter = context;
+    if (channels) {
+        sleep_until_done(waiter);
+        return YOKE_OK;
+    }
+    waiter->result = waiter->attempt(waiter->argument);
+    return waiter->result == YOKE_ERROR_TIMEOUT ? YOKE_ERROR_TIMEOUT : YOKE_OK;
+}
+
+int yoke_bell_wait(struct offload_bell *bell, int (*attempt)(void *argument), void *argument,
+                   yoke_time deadline)
+{
+    struct waiter waiter = {bell, attempt, argument, deadline, YOKE_ERROR_TIMEOUT};
+    yoke_wait_alone(try_or_sleep, &waiter, NULL, deadline);
+    return waiter.result;
+}
+
+void yoke_bell_ring(struct offload_bell *bell)
+{
+    if (!offload_load(&bell->sleepers))
+        return;
+    __atomic_fetch_add(&bell->rings, 1, __ATOMIC_SEQ_CST);
+    syscall(SYS_futex, &bell->rings, FUTEX_WAKE, INT32_MAX, NULL, NULL, 0);
+}
+
+void yoke_bell_tell_host(struct offload_wire *wire, struct offload_bell *any_context, int descriptor)
+{
+    offload_fence();
+    yoke_bell_ring(&wire->mail_bell);
+    yoke_bell_ring(any_context);
+    if (offload_load(&wire->armed) && __atomic_exchange_n(&wire->armed, 0, __ATOMIC_SEQ_CST))
+        eventfd_write(descriptor, 1);
+}

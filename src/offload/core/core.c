@@ -1,0 +1,257 @@
+/* A context's core, on any target. */
+#include "offload/core/core.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LINUX_NAME_TOO_LONG = 36
+};
+
+struct offload_wire *yoke_host_wire;
+
+bool yoke_host_present(void)
+{
+    return yoke_host_wire != NULL;
+}
+
+static int is_answered(void *unused)
+{
+    (void)unused;
+    return offload_load(&yoke_host_wire->answered) == yoke_host_wire->called ? 0 : YOKE_ERROR_TIMEOUT;
+}
+
+int yoke_host_call(struct offload_call call)
+{
+    struct offload_wire *wire = yoke_host_wire;
+    if (!wire)
+        return YOKE_ERROR_NOT_ATTACHED;
+    wire->call = call;
+    offload_publish(&wire->called, wire->called + 1);
+    yoke_host_announce_call();
+    yoke_host_await(is_answered, NULL, YOKE_FOREVER);
+    return wire->result;
+}
+
+void yoke_host_join(struct offload_wire *wire)
+{
+    yoke_host_wire = wire;
+    if (wire->toe_size)
+        memcpy((void *)(uintptr_t)wire->toe_address, wire->buffer, wire->toe_size);
+    yoke_host_call((struct offload_call){.operation = OFFLOAD_START});
+}
+
+uint64_t yoke_host_argument(unsigned index)
+{
+    return yoke_host_wire && index < YOKE_CONTEXT_ARGUMENTS ? yoke_host_wire->arguments[index] : 0;
+}
+
+int yoke_host_stop(int code, uint64_t value)
+{
+    return yoke_host_call(
+        (struct offload_call){.operation = OFFLOAD_STOP, .index = (uint32_t)code, .value = value});
+}
+
+void yoke_host_record_ending(uint32_t ending, uint64_t detail)
+{
+    yoke_host_wire->ending_detail = detail;
+    offload_publish(&yoke_host_wire->ending, ending);
+}
+
+void yoke_host_fault(yoke_fault fault, uint64_t address)
+{
+    if (!yoke_host_wire || fault < YOKE_FAULT_ACCESS || fault >= YOKE_FAULTS)
+        abort();
+    yoke_host_record_ending(fault, address);
+    _Exit(EXIT_FAILURE);
+}
+
+struct move {
+    yoke_mailbox mailbox;
+    uint32_t *word;
+};
+
+static int try_move(void *argument)
+{
+    const struct move *move = argument;
+    if (!offload_move(yoke_host_wire, &yoke_host_wire->core, move->mailbox, move->word))
+        return YOKE_ERROR_TIMEOUT;
+    yoke_host_announce_word();
+    return 0;
+}
+
+static int move_word(struct move move, yoke_time deadline)
+{
+    return yoke_host_wire ? yoke_host_await(try_move, &move, deadline) : YOKE_ERROR_NOT_ATTACHED;
+}
+
+int yoke_host_receive(uint32_t *word, yoke_time deadline)
+{
+    return word ? move_word((struct move){YOKE_MAILBOX_IN, word}, deadline) : YOKE_ERROR_ARGUMENT;
+}
+
+int yoke_host_send(yoke_mailbox mailbox, uint32_t word, yoke_time deadline)
+{
+    if (mailbox != YOKE_MAILBOX_OUT && mailbox != YOKE_MAILBOX_INTERRUPT)
+        return YOKE_ERROR_ARGUMENT;
+    return move_word((struct move){mailbox, &word}, deadline);
+}
+
+int yoke_host_count(yoke_mailbox mailbox)
+{
+    if ((unsigned)mailbox >= YOKE_MAILBOXES)
+        return YOKE_ERROR_ARGUMENT;
+    return yoke_host_wire ? (int)offload_count(yoke_host_wire, mailbox) : YOKE_ERROR_NOT_ATTACHED;
+}
+
+static int is_ready(void *wanted)
+{
+    const struct offload_wire *wire = yoke_host_wire;
+    uint32_t ready =
+        (offload_ready(wire, &wire->core) | offload_load(&wire->host.signals)) & *(unsigned *)wanted;
+    return ready ? (int)ready : YOKE_ERROR_TIMEOUT;
+}
+
+int yoke_host_wait(unsigned wanted, yoke_time deadline)
+{
+    return yoke_host_wire ? yoke_host_await(is_ready, &wanted, deadline) : YOKE_ERROR_NOT_ATTACHED;
+}
+
+int yoke_host_take_signal(unsigned index, uint32_t *bits, yoke_time deadline)
+{
+    if (index >= YOKE_CONTEXT_SIGNALS || !bits)
+        return YOKE_ERROR_ARGUMENT;
+    int result = yoke_host_wait((unsigned)YOKE_READY_SIGNAL_0 << index, deadline);
+    if (result < 0)
+        return result;
+    result = yoke_host_call((struct offload_call){.operation = OFFLOAD_TAKE_SIGNAL, .index = index});
+    *bits = (uint32_t)yoke_host_wire->value;
+    return result;
+}
+
+int yoke_host_signal(unsigned index, uint32_t bits)
+{
+    return yoke_host_call((struct offload_call){.operation = OFFLOAD_SIGNAL, .index = index, .value = bits});
+}
+
+static uint32_t clip(size_t size)
+{
+    return size < OFFLOAD_BUFFER_BYTES ? (uint32_t)size : OFFLOAD_BUFFER_BYTES;
+}
+
+/* A call that takes `call.size` bytes to the host, or fetches them. */
+static int call_with(struct offload_call call, void *local, bool to_host)
+{
+    if (!yoke_host_wire)
+        return YOKE_ERROR_NOT_ATTACHED;
+    if (!local)
+        return YOKE_ERROR_ARGUMENT;
+    if (to_host)
+        memcpy(yoke_host_wire->buffer, local, call.size);
+    int result = yoke_host_call(call);
+    if (!to_host && result >= 0)
+        memcpy(local, yoke_host_wire->buffer, call.operation == OFFLOAD_READ ? (size_t)result : call.size);
+    return result;
+}
+
+static int transfer(char *local, uint64_t address, size_t size, unsigned tag, bool to_host)
+{
+    if (!yoke_host_wire)
+        return YOKE_ERROR_NOT_ATTACHED;
+    if (tag >= YOKE_HOST_TAGS || (size && !local))
+        return YOKE_ERROR_ARGUMENT;
+    int result = size ? yoke_host_copy_directly(local, address, size, to_host) : 0;
+    if (result != YOKE_ERROR_UNSUPPORTED)
+        return result;
+    struct offload_call call = {.operation = to_host ? OFFLOAD_PUT : OFFLOAD_GET};
+    result = 0;
+    for (size_t done = 0; result == 0 && done < size; done += call.size) {
+        call.value = address + done;
+        call.size = clip(size - done);
+        result = call_with(call, local + done, to_host);
+    }
+    return result;
+}
+
+int yoke_host_get(void *local, uint64_t address, size_t size, unsigned tag)
+{
+    return transfer(local, address, size, tag, false);
+}
+
+int yoke_host_put(const void *local, uint64_t address, size_t size, unsigned tag)
+{
+    return transfer((char *)local, address, size, tag, true);
+}
+
+int yoke_host_finish(uint32_t tags, yoke_time deadline)
+{
+    (void)tags;
+    (void)deadline;
+    __atomic_thread_fence(__ATOMIC_ACQ_REL); /* the copies before whatever announces them */
+    return yoke_host_wire ? 0 : YOKE_ERROR_NOT_ATTACHED;
+}
+
+static int move_line(enum offload_operation operation, const void *local, uint64_t address)
+{
+    struct offload_call call = {.operation = operation, .value = address, .size = YOKE_ATOMIC_LINE_BYTES};
+    return call_with(call, (void *)local, operation != OFFLOAD_RESERVE);
+}
+
+int yoke_host_reserve_line(void *local, uint64_t address)
+{
+    return move_line(OFFLOAD_RESERVE, local, address);
+}
+
+int yoke_host_store_line_if_reserved(const void *local, uint64_t address)
+{
+    return move_line(OFFLOAD_STORE_IF, local, address);
+}
+
+int yoke_host_store_line(const void *local, uint64_t address)
+{
+    return move_line(OFFLOAD_STORE, local, address);
+}
+
+int yoke_host_line_is_reserved(void)
+{
+    return yoke_host_call((struct offload_call){.operation = OFFLOAD_IS_RESERVED});
+}
+
+int yoke_host_open(const char *path, const char *mode)
+{
+    size_t mode_size = strlen(mode) + 1, path_size = strlen(path) + 1;
+    if (mode_size + path_size > OFFLOAD_BUFFER_BYTES)
+        return -LINUX_NAME_TOO_LONG;
+    memcpy(yoke_host_wire->buffer, mode, mode_size);
+    memcpy(yoke_host_wire->buffer + mode_size, path, path_size);
+    return yoke_host_call(
+        (struct offload_call){.operation = OFFLOAD_OPEN, .size = (uint32_t)(mode_size + path_size)});
+}
+
+int yoke_host_read(uint32_t file, void *bytes, size_t size)
+{
+    return call_with((struct offload_call){.operation = OFFLOAD_READ, .index = file, .size = clip(size)},
+                     bytes, false);
+}
+
+int yoke_host_write(uint32_t file, const void *bytes, size_t size)
+{
+    return call_with((struct offload_call){.operation = OFFLOAD_WRITE, .index = file, .size = clip(size)},
+                     (void *)bytes, true);
+}
+
+int64_t yoke_host_seek(uint32_t file, int64_t offset, int origin)
+{
+    int result = yoke_host_call((struct offload_call){
+        .operation = OFFLOAD_SEEK, .index = file, .value = (uint64_t)offset, .size = (uint32_t)origin});
+    return result < 0 ? result : (int64_t)yoke_host_wire->value;
+}
+
+int yoke_host_close(uint32_t file)
+{
+    return yoke_host_call((struct offload_call){.operation = OFFLOAD_CLOSE, .index = file});
+}
+
+/* Stays in the image's file and takes no memory. */
+__asm__(".pushsection " OFFLOAD_VERSION_SECTION ",\"R\",%progbits\n.long 1\n.popsection");
+_Static_assert(OFFLOAD_VERSION == 1, "the line above says it too");

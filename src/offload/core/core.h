@@ -1,0 +1,45 @@
+/* Between the portable part of a context's core and that for Linux or firmware. */
+#ifndef YOKE_OFFLOAD_CORE_CORE_H
+#define YOKE_OFFLOAD_CORE_CORE_H
+
+#include <yoke/offload_core.h>
+
+#include "offload/wire.h"
+
+/* NULL when the program runs alone. */
+extern struct offload_wire *yoke_host_wire;
+
+/* Takes the host's symbols, and returns once the host runs the context. */
+void yoke_host_join(struct offload_wire *wire);
+
+/* Waits for the host's answer, and returns its result. */
+int yoke_host_call(struct offload_call call);
+
+/* The host's files. All give minus Linux's errno on failure; a write may take fewer bytes than it is given.
+ */
+int yoke_host_open(const char *path, const char *mode);
+int yoke_host_read(uint32_t file, void *bytes, size_t size);
+int yoke_host_write(uint32_t file, const void *bytes, size_t size);
+int64_t yoke_host_seek(uint32_t file, int64_t offset, int origin);
+int yoke_host_close(uint32_t file);
+
+void yoke_host_record_ending(uint32_t ending, uint64_t detail);
+
+/* The linker sends the start-up code's call of main() to __wrap_main(). */
+int __real_main();
+int __wrap_main(int count, char **arguments);
+
+/* ---- Each platform defines these ---- */
+
+/* Repeats `attempt` while it gives YOKE_ERROR_TIMEOUT and the deadline has not passed. */
+int yoke_host_await(int (*attempt)(void *argument), void *argument, yoke_time deadline);
+void yoke_host_announce_word(void);
+void yoke_host_announce_call(void);
+
+/* Copies without the host's help, or gives YOKE_ERROR_UNSUPPORTED. */
+int yoke_host_copy_directly(void *local, uint64_t address, size_t size, bool to_host);
+
+/* Linux only: makes the standard streams the host's. */
+void yoke_host_replace_streams(void);
+
+#endif
