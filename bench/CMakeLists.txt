@@ -7,13 +7,16 @@ endif()
 
 enable_language(CXX)
 yoke_glob(peer_sources *.c *.cpp)
-list(FILTER peer_sources EXCLUDE REGEX "/bench/(bios|caches)/[^/]*$")
+list(FILTER peer_sources EXCLUDE REGEX "/bench/(bios|caches|offload)/[^/]*$")
 yoke_program(bench-pipeline TARGET native OUTPUT pipeline SOURCES caches/pipeline.c)
 yoke_program(bench-pipeline-checked TARGET checked OUTPUT pipeline-checked SOURCES caches/pipeline.c)
 yoke_program(bench-bios TARGET native OUTPUT yoke-bench-bios API bios
              SOURCES bios/task.c syslink_streams_side.c ../src/bench/payload.c)
-yoke_program(bench TARGET native OUTPUT yoke-bench SOURCES ${peer_sources} API syslink
+yoke_program(bench-offload-core TARGET native OUTPUT offload-core SOURCES offload/core.c API offload-core)
+yoke_program(bench TARGET native OUTPUT yoke-bench SOURCES ${peer_sources} API syslink offload
              OPTIONS "-DBENCH_BIOS_PROGRAM=\"${CMAKE_CURRENT_BINARY_DIR}/yoke-bench-bios\""
                      "-DBENCH_PIPELINE=\"${CMAKE_CURRENT_BINARY_DIR}/pipeline\""
+                     "-DBENCH_OFFLOAD_CORE=\"${CMAKE_CURRENT_BINARY_DIR}/offload-core\""
              LIBRARIES yoke-harness PkgConfig::PEERS iceoryx_binding_c::iceoryx_binding_c)
 add_dependencies(bench yoke-cli yoke-check-caches bench-pipeline bench-pipeline-checked bench-bios)
+yoke_embed(bench bench_core bench-offload-core)
