@@ -139,21 +139,20 @@ static int fetch(size_t offset)
     return yoke_dma_push(dma, &copy, NULL, YOKE_FOREVER);
 }
 
-/* The best that a serial loop can do: without --timing that is memcpy(), and no hand-over. */
-static void copy_serially(size_t offset)
+static void copy_by_dma(size_t offset)
 {
-    if (getenv(YOKE_TIMING_VARIABLE))
-        member_check(yoke_dma_wait(dma, fetch(offset), YOKE_FOREVER), "copy");
-    else
-        memcpy(near, array + offset % ARRAY_BYTES, block_bytes);
+    member_check(yoke_dma_wait(dma, fetch(offset), YOKE_FOREVER), "copy");
 }
 
 static void run_serial(struct bench_side *side, uint64_t count, uint64_t *stamps)
 {
-    (void)side;
     (void)stamps;
+    bool by_dma = strcmp(side->row->contender, "memcpy") != 0;
     for (size_t offset = 0; count--; offset += block_bytes) {
-        copy_serially(offset);
+        if (by_dma)
+            copy_by_dma(offset);
+        else
+            memcpy(near, array + offset, block_bytes);
         compute(near, block_bytes, offset, NULL);
     }
 }
@@ -173,12 +172,17 @@ static void run_double(struct bench_side *side, uint64_t count, uint64_t *stamps
 static double measure_blocks(struct bench_side *side)
 {
     uint64_t count = ARRAY_BYTES / block_bytes, start = 0;
+    /* A copy is slower into a buffer that has been read, so it is timed within the serial loop. */
     for (int pass = 0; pass < 3; pass++) {
-        start = bench_now();
-        for (size_t offset = 0; offset < ARRAY_BYTES; offset += block_bytes)
-            copy_serially(offset);
+        uint64_t copying = 0;
+        for (size_t offset = 0; offset < ARRAY_BYTES; offset += block_bytes) {
+            start = bench_now();
+            copy_by_dma(offset);
+            copying += bench_now() - start;
+            compute(near, block_bytes, offset, NULL);
+        }
+        compute_time = copying / count;
     }
-    compute_time = (bench_now() - start) / count;
     for (int pass = 0; pass < 3; pass++) {
         start = bench_now();
         side->row->run(side, count, NULL);
@@ -198,6 +202,10 @@ static double measure_blocks(struct bench_side *side)
 
 BUFFER_SCENARIO("double-64k", "64 KiB", 64 << 10, 410, .prepare = NULL)
 BUFFER_SCENARIO("double-1m", "1 MiB", 1 << 20, 411, .prepare = NULL)
+BENCH_ROW(.scenario = "double-64k", .contender = "memcpy", .description = "serial, with no DMA",
+          .open = open_dma, .run = run_serial)
+BENCH_ROW(.scenario = "double-1m", .contender = "memcpy", .description = "serial, with no DMA",
+          .open = open_dma, .run = run_serial)
 BUFFER_SCENARIO("double-timed", "64 KiB under --timing", 64 << 10, 412, TIMED)
 
 static void run_copies(struct bench_side *side, uint64_t count, uint64_t *stamps)
@@ -205,7 +213,7 @@ static void run_copies(struct bench_side *side, uint64_t count, uint64_t *stamps
     (void)side;
     (void)stamps;
     for (size_t offset = 0; count--; offset += block_bytes)
-        member_check(yoke_dma_wait(dma, fetch(offset), YOKE_FOREVER), "copy");
+        copy_by_dma(offset);
 }
 
 static double measure_error(struct bench_side *side)

@@ -140,7 +140,10 @@ static inline uint32_t length_of(const struct yoke_arena *arena, uint32_t start)
     uint32_t later = get(arena, &group->starts) >> (start % GROUP) >> 1;
     uint32_t far = get(arena, &group->reach) - start;
     uint32_t near = lowest_bit(later | 1U << 31) + 1;
-    uint32_t length = later ? near : far;
+    /* Not a branch, which mixed sizes would mispredict. */
+    uint32_t length = YOKE_PORT_FAST_PATHS ? far ^ ((near ^ far) & -(uint32_t)(later != 0))
+                      : later              ? near
+                                           : far;
     return length <= arena->granules - start ? length : 0;
 }
 

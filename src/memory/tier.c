@@ -12,9 +12,10 @@
 #include "memory/arena_state.h"
 
 #define SHIFT 4u
-#define PARKED_LENGTHS (YOKE_PORT_FAST_PATHS ? 256u : 0u) /* in granules; firmware spares the table */
-#define PARKED_MAX 1024u /* blocks, which bounds the time that giving them back takes */
-#define PARKED_PART 32u  /* of the heap that may be parked; a request of this part is large */
+#define PARKED_LENGTHS (YOKE_PORT_FAST_PATHS ? 512u : 0u) /* in granules; firmware spares the table */
+#define PARKED_MAX 4096u /* blocks, which bounds the time that giving them back takes */
+#define PARKED_PART 8u   /* of the heap that may be parked */
+#define LARGE_PART 64u   /* a request for this part of it is large */
 _Static_assert(1U << SHIFT == YOKE_TIER_ALIGNMENT, "a granule is the alignment");
 
 struct tier {
@@ -122,7 +123,7 @@ YOKE_HOT void count(struct tier *tier, size_t size, uint32_t granules)
 static uint32_t cut(struct tier *tier, uint32_t length, uint32_t alignment)
 {
     uint32_t offset;
-    if (tier->parked_blocks && length >= tier->arena.granules / PARKED_PART)
+    if (tier->parked_blocks && length >= tier->arena.granules / LARGE_PART)
         give_parked_back(tier);
     int result = yoke_arena_alloc(&tier->arena, length << SHIFT, alignment, &offset);
     if (result == YOKE_ERROR_NO_MEMORY && tier->parked_blocks) {
@@ -194,9 +195,22 @@ static bool is_in_region(const void *address)
     return false;
 }
 
+/* Most frees go to the same memory as the one before. */
+YOKE_HOT const yoke_memory *home_of(const void *block)
+{
+    static YOKE_THREAD_LOCAL const yoke_memory *recent;
+    const yoke_memory *memory = __atomic_load_n(&recent, __ATOMIC_RELAXED);
+    if (YOKE_LIKELY(memory && (uintptr_t)block >= (uintptr_t)memory->start &&
+                    (uintptr_t)block < (uintptr_t)memory->end))
+        return memory;
+    memory = yoke_memory_of(block);
+    __atomic_store_n(&recent, memory, __ATOMIC_RELAXED);
+    return memory;
+}
+
 int yoke_tier_free(void *block)
 {
-    const yoke_memory *memory = yoke_memory_of(block);
+    const yoke_memory *memory = home_of(block);
     if (!memory) {
         if (is_in_region(block))
             return YOKE_ERROR_FOREIGN;
