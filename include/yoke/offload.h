@@ -139,7 +139,6 @@ int yoke_context_put(yoke_context *context, uint32_t local, void *to, size_t siz
 
 /* Zeroed pages in a region that every native core maps, so that DMA to them is a plain copy. NULL once
  * YOKE_OFFLOAD_REGION_BYTES are in use. Free accepts NULL, and fails with YOKE_ERROR_FOREIGN. */
-#define YOKE_OFFLOAD_REGION_BYTES (1u << 30)
 void *yoke_offload_allocate(size_t size);
 int yoke_offload_free(void *memory);
 

@@ -10,6 +10,7 @@
 #define YOKE_CONTEXT_SIGNALS 2u
 #define YOKE_ATOMIC_LINE_BYTES 128u
 #define YOKE_HOST_TAGS 32u
+#define YOKE_OFFLOAD_REGION_BYTES (1u << 30)
 
 /* Queues of 32-bit words, named as the core sees them. */
 typedef enum yoke_mailbox {

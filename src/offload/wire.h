@@ -20,8 +20,7 @@
 #define OFFLOAD_MEMORY_BYTES 0x1000000u
 
 /* The region's file: what yoke_offload_allocate() hands out, then the bell of yoke_offload_wait(). */
-#define OFFLOAD_REGION_BYTES (1u << 30)
-#define OFFLOAD_REGION_FILE_BYTES (OFFLOAD_REGION_BYTES + sizeof(struct offload_bell))
+#define OFFLOAD_REGION_FILE_BYTES (YOKE_OFFLOAD_REGION_BYTES + sizeof(struct offload_bell))
 
 #define OFFLOAD_BUFFER_BYTES 16384u
 #define OFFLOAD_LINE _Alignas(128) /* processors fetch cache lines in pairs */

@@ -127,6 +127,20 @@ static void the_host_reaches_a_stopped_core(void **state)
     SUCCEEDS(yoke_context_destroy(context));
 }
 
+static void a_kill_ends_only_the_present_core(void **state)
+{
+    (void)state;
+    yoke_context *context = loaded(0, NULL);
+    yoke_stop stop = run(context, JOB_STOP, 0);
+    SUCCEEDS(yoke_context_kill(context));
+    SUCCEEDS(yoke_context_load(context, &core_program));
+    expect(run(context, JOB_STOP, 0), YOKE_STOP_SIGNAL, 5);
+    SUCCEEDS(yoke_context_kill(context));
+    SUCCEEDS(yoke_context_resume(context, 0, &stop));
+    expect(stop, YOKE_STOP_KILLED, 0);
+    SUCCEEDS(yoke_context_destroy(context));
+}
+
 static int has_stopped(void *context)
 {
     return yoke_context_ready(context) & YOKE_READY_STOPPED;
@@ -339,6 +353,7 @@ int main(int count, char **arguments)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_context_outlasts_its_loader_and_starts_afresh),
         cmocka_unit_test(the_host_reaches_a_stopped_core),
+        cmocka_unit_test(a_kill_ends_only_the_present_core),
         cmocka_unit_test(mailboxes_keep_order_and_depth),
         cmocka_unit_test(signal_words_replace_or_add),
         cmocka_unit_test(dma_reaches_any_address),

@@ -132,7 +132,8 @@ int yoke_host_await(int (*attempt)(void *argument), void *argument, yoke_time de
 
 void yoke_host_announce_word(void)
 {
-    yoke_bell_tell_host(yoke_host_wire, (struct offload_bell *)(region + OFFLOAD_REGION_BYTES), descriptor);
+    yoke_bell_tell_host(yoke_host_wire, (struct offload_bell *)(region + YOKE_OFFLOAD_REGION_BYTES),
+                        descriptor);
 }
 
 void yoke_host_announce_call(void)
@@ -144,7 +145,7 @@ void yoke_host_announce_call(void)
 int yoke_host_copy_directly(void *local, uint64_t address, size_t size, bool to_host)
 {
     uint64_t offset = address - yoke_host_wire->region_address;
-    if (offset < OFFLOAD_REGION_BYTES && size <= OFFLOAD_REGION_BYTES - offset) {
+    if (offset < YOKE_OFFLOAD_REGION_BYTES && size <= YOKE_OFFLOAD_REGION_BYTES - offset) {
         memcpy(to_host ? region + offset : local, to_host ? local : region + offset, size);
         return 0;
     }

@@ -117,7 +117,7 @@ int yoke_context_claim(yoke_context *context)
     bool busy = context->claimed;
     if (!busy) {
         context->claimed = true;
-        context->killed &= context->child.process != 0; /* an earlier kill may still be under way */
+        context->called_off = false;
     }
     pthread_mutex_unlock(&context->lock);
     return busy ? refuse(YOKE_ERROR_STATE, "the context is running") : 0;
@@ -133,7 +133,7 @@ void yoke_context_release(yoke_context *context)
 
 static void kill_locked(yoke_context *context)
 {
-    context->killed = true;
+    context->killed = context->called_off = true;
     child_signal(&context->child, SIGKILL);
 }
 
@@ -142,8 +142,7 @@ int yoke_context_kill(yoke_context *context)
     if (!yoke_context_is_live(context))
         return YOKE_ERROR_BAD_HANDLE;
     pthread_mutex_lock(&context->lock);
-    if (context->child.process || context->claimed)
-        kill_locked(context);
+    kill_locked(context);
     pthread_mutex_unlock(&context->lock);
     return 0;
 }

@@ -9,13 +9,13 @@ struct yoke_gang {
     yoke_gang *next;
     yoke_context *members;
     bool running;
+    sem_t start; /* holds the runners back until all are ready */
 };
 
 struct runner {
     yoke_gang *gang;
     yoke_context *context;
     yoke_stop *stop; /* NULL if the run is called off */
-    sem_t *start;
     pthread_t thread;
 };
 
@@ -100,7 +100,7 @@ int yoke_gang_kill(yoke_gang *gang)
 static void *run_member(void *argument)
 {
     const struct runner *runner = argument;
-    while (sem_wait(runner->start) != 0)
+    while (sem_wait(&runner->gang->start) != 0)
         continue;
     if (!runner->stop)
         return NULL;
@@ -132,16 +132,14 @@ static int claim_members(yoke_gang *gang, struct runner *runners, size_t count)
     return result;
 }
 
-static int run_members(struct runner *runners, const uint64_t (*arguments)[YOKE_CONTEXT_ARGUMENTS],
-                       yoke_stop *stops, size_t count)
+static int run_members(yoke_gang *gang, struct runner *runners,
+                       const uint64_t (*arguments)[YOKE_CONTEXT_ARGUMENTS], yoke_stop *stops, size_t count)
 {
-    sem_t start;
-    sem_init(&start, 0, 0);
+    sem_init(&gang->start, 0, 0);
     int result = 0;
     size_t threads = 0;
     while (result == 0 && threads < count) {
         struct runner *runner = &runners[threads];
-        runner->start = &start;
         result = yoke_context_prepare(runner->context, arguments ? arguments[threads] : NULL);
         if (result == 0 && (errno = pthread_create(&runner->thread, NULL, run_member, runner)) != 0)
             result = yoke_offload_cannot("start a thread for a member of a gang");
@@ -150,10 +148,10 @@ static int run_members(struct runner *runners, const uint64_t (*arguments)[YOKE_
     for (size_t index = 0; result == 0 && index < count; index++)
         runners[index].stop = &stops[index];
     for (size_t index = 0; index < threads; index++)
-        sem_post(&start);
+        sem_post(&gang->start);
     for (size_t index = 0; index < threads; index++)
         pthread_join(runners[index].thread, NULL);
-    sem_destroy(&start);
+    sem_destroy(&gang->start);
     return result;
 }
 
@@ -162,11 +160,11 @@ int yoke_gang_run(yoke_gang *gang, const uint64_t (*arguments)[YOKE_CONTEXT_ARGU
 {
     if (!stops || count > CONTEXTS_MAX)
         return YOKE_ERROR_ARGUMENT;
-    struct runner runners[CONTEXTS_MAX];
+    struct runner runners[CONTEXTS_MAX] = {0};
     int result = claim_members(gang, runners, count);
     if (result < 0)
         return result;
-    result = run_members(runners, arguments, stops, count);
+    result = run_members(gang, runners, arguments, stops, count);
     pthread_mutex_lock(&lock);
     gang->running = false;
     for (size_t index = 0; index < count; index++)

@@ -44,8 +44,9 @@ struct yoke_context {
 
     pthread_mutex_t lock; /* for this group, and the host's side of the mailboxes */
     pthread_cond_t released;
-    bool claimed; /* a thread is loading or running it */
-    bool killed;
+    bool claimed;    /* a thread is loading or running it */
+    bool killed;     /* the present process */
+    bool called_off; /* killed since it was claimed, so no process is to start */
     struct child child;
     int serial_port; /* to firmware, or -1 */
     struct gdb gdb;

@@ -94,6 +94,7 @@ static void *keep(void *argument)
 {
     yoke_context *context = argument;
     pthread_mutex_lock(&context->lock);
+    context->killed = context->called_off;
     int result = context->killed ? YOKE_ERROR_STATE
                  : context->program.target == TARGET_NATIVE
                      ? launch_native(context, context->keeper_problem)

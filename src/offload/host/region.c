@@ -6,8 +6,6 @@
 
 #include "offload/host/internal.h"
 
-_Static_assert(YOKE_OFFLOAD_REGION_BYTES == OFFLOAD_REGION_BYTES, "the header's promise");
-
 /* In private memory, where no core's stray write reaches, and in the order of their offsets. */
 struct block {
     size_t offset, size;
@@ -44,7 +42,8 @@ static bool make_region(void)
         close(file);
         return false;
     }
-    region = (struct offload_region){file, memory, (struct offload_bell *)(memory + OFFLOAD_REGION_BYTES)};
+    region =
+        (struct offload_region){file, memory, (struct offload_bell *)(memory + YOKE_OFFLOAD_REGION_BYTES)};
     return true;
 }
 
@@ -61,7 +60,7 @@ const struct offload_region *yoke_offload_region(void)
 void *yoke_offload_allocate(size_t size)
 {
     struct block *block =
-        size <= OFFLOAD_REGION_BYTES && yoke_offload_region() ? malloc(sizeof *block) : NULL;
+        size <= YOKE_OFFLOAD_REGION_BYTES && yoke_offload_region() ? malloc(sizeof *block) : NULL;
     if (!block)
         return NULL;
     size_t page = (size_t)getpagesize(), offset = 0;
@@ -70,7 +69,7 @@ void *yoke_offload_allocate(size_t size)
     struct block **link = &blocks;
     for (; *link && (*link)->offset - offset < size; link = &(*link)->next)
         offset = (*link)->offset + (*link)->size;
-    bool fits = size <= OFFLOAD_REGION_BYTES - offset;
+    bool fits = size <= YOKE_OFFLOAD_REGION_BYTES - offset;
     if (fits) {
         *block = (struct block){offset, size, *link};
         *link = block;
