@@ -5,7 +5,7 @@
 #   core  YOKE_OFFLOAD_CORE_<target>_SOURCES, _OPTIONS (for users' code) and _LINK_OPTIONS
 include(cmake/embed.cmake)
 add_executable(Yoke::cli ALIAS yoke-cli)
-configure_file(cmake/embed.cmake lib/cmake/Yoke/ COPYONLY)
+configure_file(cmake/embed.cmake lib/cmake/Yoke/embed.cmake COPYONLY)
 install(FILES cmake/embed.cmake DESTINATION lib/cmake/Yoke)
 set_property(GLOBAL APPEND_STRING PROPERTY YOKE_IMPORTED_TARGETS "
 if(NOT TARGET Yoke::cli)
