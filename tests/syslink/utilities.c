@@ -25,8 +25,13 @@
 #include "request.h"
 
 #define IS_SET_UP() (MultiProc_self() != MultiProc_INVALIDID)
-#define COUNTS(set_up, destroy) \
-    CHECK((set_up) == 0 && (set_up) == 1 && (destroy) >= 0 && IS_SET_UP() && (destroy) == 0 && !IS_SET_UP())
+#define COUNTS(set_up, destroy)                \
+    do {                                       \
+        CHECK((set_up) == 0);                  \
+        CHECK((set_up) == 1);                  \
+        CHECK((destroy) >= 0 && IS_SET_UP());  \
+        CHECK((destroy) == 0 && !IS_SET_UP()); \
+    } while (0)
 #define STARTS_UP(Module, condition)                         \
     do {                                                     \
         Module##_Config config;                              \
