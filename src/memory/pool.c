@@ -9,6 +9,7 @@
 
 #define GATE_PATIENCE UINT64_C(1000000000) /* its holder may have been pre-empted */
 #define PREFETCH_AHEAD 8U
+#define PREFETCH_LINE 64U
 
 /* This member's view of a shelf. It is only a cache of shared state, so it can be dropped at any time. */
 struct shelf {
@@ -148,6 +149,8 @@ YOKE_HOT void prefetch_block(const struct shelf *shelf, uint32_t position)
     uintptr_t message = (uintptr_t)shelf->start + offset;
     yoke_port_prefetch((void *)(message - YOKE_MESSAGE_HEADER));
     yoke_port_prefetch((void *)message);
+    if (shelf->shape.block_size > PREFETCH_LINE)
+        yoke_port_prefetch((void *)(message + PREFETCH_LINE));
 }
 
 /* With the gate held, moves up to `most` blocks from one member's share to another's. */
