@@ -30,6 +30,12 @@ static bool take(const yoke_listener *listener, uint32_t member, uint32_t *paylo
     *payload = yoke_load(&pair->sent[listener->id].payload);
     if (yoke_peek(&pair->sent[listener->id].count) != count)
         return false;
+    if (YOKE_PORT_FAST_PATHS) {
+        /* An answer needs these two lines, which can be on their way during the fence below. */
+        struct yoke_wire_events *back = yoke_events_between(yoke_local.member, member);
+        __builtin_prefetch((const void *)&back->taken[listener->id]);
+        yoke_port_prefetch(&back->sent[listener->id]);
+    }
     yoke_store(&pair->taken[listener->id], count);
     yoke_member_wake(member);
     return true;
