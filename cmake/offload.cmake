@@ -30,7 +30,7 @@ foreach(target native asan)
     yoke_package(offload TARGET ${target} LINK_OPTIONS ${YOKE_OFFLOAD_LINK_OPTIONS})
 endforeach()
 
-configure_file("${offload}/core/yoke_store.ld" lib/yoke/native/ COPYONLY)
+configure_file("${offload}/core/yoke_store.ld" lib/yoke/native/yoke_store.ld COPYONLY)
 install(FILES "${offload}/core/yoke_store.ld" DESTINATION lib/yoke/native)
 foreach(target native ${YOKE_ALL_FIRMWARE_TARGETS})
     set(core YOKE_OFFLOAD_CORE_${target})
