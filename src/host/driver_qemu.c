@@ -16,6 +16,16 @@
 #include "host/driver_qemu_gdb.h"
 #include "host/driver_qemu_machine.h"
 
+/* Registers by DWARF's numbers. */
+enum {
+    RV32_LINK = 1,
+    RV32_STACK = 2,
+    ARM_STACK = 13,
+    ARM_LINK = 14
+};
+
+#define ARM_FRAME_WAS_ALIGNED 0x200u
+
 struct emulation {
     const struct machine *machine;
     struct span window;
@@ -231,10 +241,73 @@ static void locate(struct boot *boot)
     place_in_image(boot->image, &core, &boot->place);
 }
 
-static bool poll_console(struct boot *boot)
+/* Recovers what unwinding needs from the two words that a port's fault entry leaves at the top of its stack.
+ */
+static bool recall_registers(struct boot *boot, struct halted_core *core)
+{
+    struct problem ignored;
+    uint64_t top;
+    uint32_t left[2];
+    if (!image_symbol(boot->image, "yoke_fault_stack_top", &top) ||
+        read_memory(boot, top - sizeof left, left, sizeof left, &ignored) < 0)
+        return false;
+    if (boot->image->target == TARGET_RV32) {
+        core->register_count = 32;
+        core->registers[RV32_STACK] = left[0];
+        core->registers[RV32_LINK] = left[1];
+        return true;
+    }
+    struct {
+        uint32_t arguments[4], scratch, link, pc, status;
+    } frame;
+    if (read_memory(boot, left[0], &frame, sizeof frame, &ignored) < 0)
+        return false;
+    core->register_count = 16;
+    core->registers[ARM_STACK] =
+        left[0] + (uint32_t)sizeof frame + (frame.status & ARM_FRAME_WAS_ALIGNED ? 4 : 0);
+    core->registers[ARM_LINK] = frame.link;
+    return true;
+}
+
+static void unwind_fault(struct boot *boot, struct halted_core *core)
+{
+    place_in_image(boot->image, core, &boot->place);
+    if (boot->place.line)
+        return;
+    /* The C library's assembly routines have no unwinding tables, but they call nothing. */
+    core->pc = (core->registers[boot->image->target == TARGET_RV32 ? RV32_LINK : ARM_LINK] & ~1u) - 2;
+    place_in_image(boot->image, core, &boot->place);
+}
+
+/* If the instruction is in a library, the user's line is further up the stack, which goes with the emulator.
+ */
+static void locate_fault(struct boot *boot, const struct yoke_wire_ending *ending)
+{
+    struct halted_core core = {.pc = ending->pc, .read = read_word, .context = boot};
+    place_in_image(boot->image, &core, &boot->place);
+    if (boot->place.line || !boot->child.process)
+        return;
+    if (ending->kind == YOKE_ENDING_ABORT)
+        locate(boot); /* it is still inside that call */
+    else if (recall_registers(boot, &core))
+        unwind_fault(boot, &core);
+}
+
+/* Whether the program has ended. The first look that finds so also finds where. */
+static bool look_at_console(struct boot *boot)
 {
     struct emulation *emulation = boot->state;
-    if (console_look(&emulation->console))
+    const struct yoke_wire_ending *ending = &emulation->console.ending;
+    bool known = ending->kind != YOKE_ENDING_NONE;
+    bool ended = console_look(&emulation->console);
+    if (ended && !known && ending->pc)
+        locate_fault(boot, ending);
+    return ended;
+}
+
+static bool poll_console(struct boot *boot)
+{
+    if (look_at_console(boot))
         stop(boot);
     return true;
 }
@@ -260,11 +333,8 @@ static const char *first_complaint(int messages, char *zeroed, size_t size)
 static void finish(struct boot *boot)
 {
     struct emulation *emulation = boot->state;
-    if (console_look(&emulation->console)) {
+    if (look_at_console(boot)) {
         boot->exit_status = console_explain(&emulation->console, &boot->cause);
-        if (emulation->console.ending.pc)
-            place_in_image(boot->image, &(struct halted_core){.pc = emulation->console.ending.pc},
-                           &boot->place);
         return;
     }
     /* The emulator ended before the program did, which is never a success. */

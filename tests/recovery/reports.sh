@@ -11,7 +11,9 @@ fails() {
 
 fails crash "$(place crash)"
 fails crash "yoke:   | about to crash"
-fails give_up "$(place give_up)"
+for action in give_up crash_in_libc crash_deep_in_libc crash_in_yoke fail_assertion; do
+    fails $action "$(place $action)"
+done
 if [[ $target == native ]]; then
     fails crash_in_libc "core DSP was killed by signal 11 (Segmentation fault) $(place crash_in_libc)"
     fails crash_on_thread "$(place crash)"

@@ -1,4 +1,6 @@
 /* A core of any target that fails, hangs or works as its argument says. Without one it follows orders. */
+#undef NDEBUG
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,6 +43,26 @@ VISIBLE void crash(void)
 VISIBLE void give_up(void)
 {
     abort(); /* PLACE give_up */
+}
+
+VISIBLE void crash_in_libc(void)
+{
+    count = (uint32_t)strlen((const char *)nowhere); /* PLACE crash_in_libc */
+}
+
+VISIBLE void crash_deep_in_libc(void)
+{
+    count = (uint32_t)printf("(%s)", (const char *)nowhere); /* PLACE crash_deep_in_libc */
+}
+
+VISIBLE void crash_in_yoke(void)
+{
+    count = (uint32_t)yoke_core_life(0, (yoke_life *)nowhere); /* PLACE crash_in_yoke */
+}
+
+VISIBLE void fail_assertion(void)
+{
+    assert(!nowhere); /* PLACE fail_assertion */
 }
 
 VISIBLE void spin(void)
@@ -92,12 +114,48 @@ static void pass_messages(void)
     }
 }
 
-#ifdef __linux__
-VISIBLE void crash_in_libc(void)
+static void pass_bytes(void)
 {
-    count = (uint32_t)strlen((const char *)nowhere); /* PLACE crash_in_libc */
+    yoke_stream stream;
+    yoke_stream_end ends[2];
+    yoke_stream_span span;
+    check(yoke_stream_create(NULL, &(yoke_stream_config){.capacity = 64}, &stream));
+    check(yoke_stream_open_handle(stream, YOKE_STREAM_WRITER, &ends[0]));
+    check(yoke_stream_open_handle(stream, YOKE_STREAM_READER, &ends[1]));
+    for (yoke_time end = yoke_after_ms(WORK_MILLISECONDS); yoke_now() < end;) {
+        for (int turn = 0; turn < 2; turn++) {
+            check(yoke_stream_acquire(ends[turn], 64, 64, YOKE_NO_WAIT, &span));
+            check(yoke_stream_release(ends[turn], span.size));
+        }
+    }
 }
 
+static void pass_frames(void)
+{
+    yoke_frame_pool pool;
+    yoke_frame_queue frames;
+    yoke_frame_end writer, reader;
+    yoke_frame *frame;
+    check(yoke_frame_pool_create(NULL, &(yoke_frame_pool_config){.count = 1}, &pool));
+    check(yoke_frame_queue_create(NULL, NULL, &frames));
+    check(yoke_frame_open_writer(frames, &writer));
+    check(yoke_frame_open_reader(frames, &reader));
+    check(yoke_frame_alloc(pool, YOKE_NO_WAIT, &frame));
+    for (yoke_time end = yoke_after_ms(WORK_MILLISECONDS); yoke_now() < end;) {
+        check(yoke_frame_put(writer, 0, frame));
+        check(yoke_frame_get(reader, 0, YOKE_NO_WAIT, &frame));
+    }
+}
+
+/* Each wait is over before it would have gone to sleep. */
+static void wait_briefly(void)
+{
+    void *message;
+    for (yoke_time end = yoke_after_ms(WORK_MILLISECONDS); yoke_now() < end;)
+        check(yoke_queue_get(queue, yoke_now() + 1, &message) == YOKE_ERROR_TIMEOUT ? 0 : -1);
+}
+
+#ifdef __linux__
 static void *crash_there(void *unused)
 {
     crash();
@@ -198,14 +256,20 @@ static const struct {
     ACTION(serve),
     ACTION(crash),
     ACTION(give_up),
+    ACTION(crash_in_libc),
+    ACTION(crash_deep_in_libc),
+    ACTION(crash_in_yoke),
+    ACTION(fail_assertion),
     ACTION(spin),
     ACTION(stick_in_callback),
     ACTION(nap),
     ACTION(wait_in_vain),
     ACTION(compute),
     ACTION(pass_messages),
+    ACTION(pass_bytes),
+    ACTION(pass_frames),
+    ACTION(wait_briefly),
 #ifdef __linux__
-    ACTION(crash_in_libc),
     ACTION(crash_on_thread),
     ACTION(overflow),
     ACTION(handle_own_crash),

@@ -98,7 +98,8 @@ __attribute__((used)) static _Noreturn void report_fault(const struct frame *fra
     yoke_bare_end(YOKE_ENDING_EXCEPTION, exception, pc);
 }
 
-/* Finds the frame on whichever stack was in use, and leaves that stack, which may be the trouble. */
+/* Finds the frame on whichever stack was in use, and leaves that stack, which may be the trouble. The frame's
+ * address stays at the top of the new one, for the supervisor's report. */
 __attribute__((naked)) static void fault(void)
 {
     __asm__("tst lr, #4\n"
@@ -108,6 +109,7 @@ __attribute__((naked)) static void fault(void)
             "mrs r1, ipsr\n"
             "ldr r2, =yoke_fault_stack_top\n"
             "mov sp, r2\n"
+            "push {r0, r1}\n"
             "b report_fault\n"
             ".ltorg");
 }

@@ -24,7 +24,8 @@ enum cause {
 };
 
 /* Exceptions enter the vector table at slot 0, and interrupts at their number: 3 is software, 11 external. A
- * fault trusts neither the stack pointer nor the global pointer. */
+ * fault trusts neither the stack pointer nor the global pointer. It leaves the stack pointer and the return
+ * address at the top of its own stack, for the supervisor's report. */
 __asm__(".pushsection .yoke.start, \"ax\"\n"
         ".option push\n"
         ".option norelax\n"
@@ -47,7 +48,9 @@ __asm__(".pushsection .yoke.start, \"ax\"\n"
         "    mv a0, sp\n"
         "    mv a1, ra\n"
         "    la gp, __global_pointer$\n"
-        "    la sp, yoke_fault_stack_top\n"
+        "    la sp, yoke_fault_stack_top - 16\n"
+        "    sw a0, 8(sp)\n"
+        "    sw a1, 12(sp)\n"
         "    j report_fault\n"
         ".option pop\n"
         ".popsection");
