@@ -143,9 +143,16 @@ int yoke_wait_alone(yoke_attempt *attempt, void *context, struct yoke_wire_signa
             if (signal)
                 yoke_signal_watch(signal, &channels);
             result = attempt(context, &channels);
-            if (result != YOKE_ERROR_TIMEOUT || yoke_port_failure() || yoke_expired(deadline))
+            if (result != YOKE_ERROR_TIMEOUT || yoke_port_failure())
                 break;
-            yoke_doze(ticket, channels, deadline);
+            /* A wait that is too short to get to sleep is a sign of life too. A thread's sleep shows by
+             * itself. */
+            bool expired = yoke_expired(deadline);
+            if (expired || !YOKE_PORT_THREADS)
+                yoke_show_life();
+            if (expired)
+                break;
+            yoke_port_sleep(ticket, channels, deadline);
             /* Being woken usually means success, and then there is no need to watch again. */
             if (YOKE_PORT_FAST_PATHS)
                 result = attempt(context, NULL);

@@ -7,7 +7,7 @@ system "$DSP, watchdog: 5"
 expect 1 "such as 500ms" yoke check
 
 cores=()
-for action in nap wait_in_vain compute pass_messages; do
+for action in nap wait_in_vain wait_briefly compute pass_messages pass_bytes pass_frames; do
     cores+=("name: $action, $subject, args: [$action], watchdog: 1s")
 done
 [[ $target != native ]] || cores+=("$DSP, args: [poll_descriptor], watchdog: 1s")
