@@ -110,7 +110,7 @@ json_t *activity_describe_handshakes(void)
             const char *stage = !(notice & YOKE_HANDSHAKE_JOINED)   ? "not attaching"
                                 : notice & YOKE_HANDSHAKE_CONFIRMED ? "has seen the peer attach"
                                                                     : "waits for the peer to attach";
-            if (notice)
+            if (notice && peer != directory.members[member].core)
                 json_array_append_new(rows, json_pack("{si ss ss ss}", "member", (int)member, "core",
                                                       member_core_name(member), "peer",
                                                       directory.system->cores[peer].name, "stage", stage));

@@ -177,7 +177,7 @@ static int open_parts(struct problem *problem)
     yoke_link_adopt(&own_link);
     int result = yoke_attach();
     if (result < 0)
-        return problem_set(problem, result, "cannot map the system's memory");
+        return problem_set(problem, result, "the supervisor cannot start: %s", yoke_error_text(result));
     publish_cores();
     members_open();
     if (!queues_open() || !objects_open() || !timing_open())

@@ -191,6 +191,12 @@ static void describe(struct object *pool, json_t *row)
                                           (json_int_t)stats.free_duplicates));
 }
 
+static void count_blocks(struct object *pool, json_t *rows)
+{
+    for (uint32_t index = 0; index < shape_of(pool)->headers; index++)
+        holdings_count_held(rows, pool, ledger_at(shape_of(pool), index)->state - YOKE_FRAME_HELD);
+}
+
 /* Tells the cache checker that memory which the program lent to the pool is no longer frames. */
 static void destroy(struct object *pool)
 {
@@ -207,5 +213,6 @@ const struct kind frame_pool_kind = {
     .sweep = sweep,
     .busy = busy,
     .destroy = destroy,
+    .count_blocks = count_blocks,
     .describe = describe,
 };

@@ -27,16 +27,22 @@ void holdings_count_raw(json_t *rows, const struct object *object, uint32_t core
     count(rows, object, "raw", core, 0);
 }
 
+void holdings_count_held(json_t *rows, const struct object *object, uint32_t member)
+{
+    if (member >= directory.members_used || !directory.members[member].present)
+        return;
+    uint32_t core = directory.members[member].core;
+    count(rows, object, "held", core, (directory.cores[core].changes + 1) / 2);
+}
+
 void holdings_count_message(json_t *rows, const struct object *object, const struct yoke_wire_message *header)
 {
     uint32_t state = header->state;
-    uint32_t member = state - YOKE_MESSAGE_HELD;
     if (state == YOKE_MESSAGE_SHARED) {
         uint32_t sharer = header->sharer;
         count(rows, object, "raw", sharer % YOKE_CORES_MAX, (sharer / YOKE_CORES_MAX + 1) / 2);
-    } else if (member < directory.members_used && directory.members[member].present) {
-        uint32_t core = directory.members[member].core;
-        count(rows, object, "held", core, (directory.cores[core].changes + 1) / 2);
+    } else {
+        holdings_count_held(rows, object, state - YOKE_MESSAGE_HELD);
     }
 }
 

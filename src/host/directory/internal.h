@@ -118,6 +118,7 @@ json_t *activity_describe_handshakes(void);
 struct object;
 void holdings_count_message(json_t *rows, const struct object *object,
                             const struct yoke_wire_message *header);
+void holdings_count_held(json_t *rows, const struct object *object, uint32_t member);
 void holdings_count_raw(json_t *rows, const struct object *object, uint32_t core); /* of any boot */
 json_t *holdings_describe(void);
 
@@ -166,7 +167,7 @@ struct kind {
     void (*destroy)(struct object *object);
     /* A sum of counts that only this member advances when it uses the object, for the watchdog. */
     uint32_t (*traffic)(struct object *object, uint32_t member);
-    /* Shows each of its messages to holdings_count_message(). */
+    /* Shows each of its messages or frames to a holdings_count function. */
     void (*count_blocks)(struct object *object, json_t *rows);
     /* Adds to its row of the status. */
     void (*describe)(struct object *object, json_t *row);
