@@ -48,7 +48,8 @@ int yoke_queue_put_static(yoke_queue queue, void *bytes, size_t size, yoke_prior
  * damaged; *message is then NULL. Interrupt-safe.
  *
  * If the queue is empty, one get fails with YOKE_ERROR_PEER_GONE after a message that had it as its reply
- * address was lost with its reader, or, if it has no name, after the last of its senders died. */
+ * address was lost with its reader, or, if it has no name, after the last of its senders died and no other
+ * member has such a message. */
 int yoke_queue_get(yoke_queue queue, yoke_time deadline, void **message);
 
 /* Waits for one message as yoke_queue_get() does, then takes those that are there, up to `capacity`. Returns

@@ -44,13 +44,18 @@ int end(void **state)
     return yoke_detach();
 }
 
-void send_order(enum order order, yoke_queue reply)
+void send_order_to(yoke_queue server, enum order order, yoke_queue reply)
 {
     void *message;
     OK(yoke_pool_alloc(pool, sizeof(uint32_t), patiently(), &message));
     *(uint32_t *)message = order;
     OK(yoke_message_set_reply(message, reply));
-    OK(yoke_queue_put(subject, message));
+    OK(yoke_queue_put(server, message));
+}
+
+void send_order(enum order order, yoke_queue reply)
+{
+    send_order_to(subject, order, reply);
 }
 
 void have_done(enum order order, yoke_queue reply)

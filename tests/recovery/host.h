@@ -31,6 +31,7 @@ int end(void **state);
 
 yoke_time patiently(void);
 void find_subject(void);
+void send_order_to(yoke_queue server, enum order order, yoke_queue reply);
 void send_order(enum order order, yoke_queue reply);
 void have_done(enum order order, yoke_queue reply); /* one that ends with EVENT_DONE */
 uint32_t ask(enum order order);                     /* one that is answered */

@@ -1,5 +1,6 @@
 /* What a core sees when its peer dies. */
 #include <pthread.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/wire.h"
@@ -70,6 +71,57 @@ static void only_an_unnamed_queue_misses_its_last_sender(void **state)
     OK(yoke_core_stop(DSP));
     GONE(get_and_free(replies, patiently()));
     STILL_WAITS(named);
+}
+
+/* Starts a second server, which takes one request. It gives that back when the next message comes; or, if it
+ * is ORDER_FREE, frees it. Then it detaches. */
+static pid_t start_second_server(yoke_queue *server)
+{
+    pid_t process = fork();
+    if (process != 0) {
+        OK(yoke_queue_open("second", patiently(), server));
+        return process;
+    }
+    void *request;
+    bool failed = yoke_attach() || yoke_queue_create("second", server) ||
+                  yoke_queue_get(*server, patiently(), &request);
+    if (!failed && *(uint32_t *)request == ORDER_FREE)
+        failed = yoke_message_free(request);
+    else if (!failed)
+        failed = get_and_free(*server, patiently()) || yoke_queue_put(yoke_message_reply(request), request);
+    _exit(failed || yoke_detach());
+}
+
+static void await_success(pid_t process)
+{
+    int status = -1;
+    assert_int_equal(waitpid(process, &status, 0), process);
+    assert_int_equal(status, 0);
+}
+
+static void a_get_goes_on_while_another_server_has_a_request(void **state)
+{
+    (void)state;
+    yoke_queue second;
+    pid_t process = start_second_server(&second);
+    send_order_to(second, ORDER_ECHO, replies);
+    ask(ORDER_ECHO);
+    OK(yoke_core_stop(DSP));
+    STILL_WAITS(replies);
+    send_order_to(second, ORDER_ECHO, YOKE_NO_HANDLE);
+    OK(get_and_free(replies, patiently()));
+    await_success(process);
+}
+
+static void a_server_that_frees_a_request_and_detaches_is_no_loss(void **state)
+{
+    (void)state;
+    yoke_queue second;
+    pid_t process = start_second_server(&second);
+    send_order_to(second, ORDER_FREE, replies);
+    await_success(process);
+    await_status(".members | length == 2");
+    STILL_WAITS(replies);
 }
 
 static void a_client_that_has_reconnected_gets_no_stale_error(void **state)
@@ -161,6 +213,18 @@ static void the_status_shows_who_has_what(void **state)
     await_status("[.blocks[] | [.from, .use, .core, .ended]] == [[\"orders\", \"raw\", \"DSP\", true]]");
 }
 
+static void the_status_shows_who_holds_frames(void **state)
+{
+    (void)state;
+    yoke_frame_pool frames;
+    yoke_frame *frame;
+    OK(yoke_frame_pool_create("frames", &(yoke_frame_pool_config){.count = 3}, &frames));
+    OK(yoke_frame_alloc(frames, patiently(), &frame));
+    OK(yoke_frame_alloc(frames, patiently(), &frame));
+    await_status(
+        "[.blocks[] | select(.from == \"frames\") | [.use, .core, .blocks]] == [[\"held\", \"HOST\", 2]]");
+}
+
 static void a_dead_cores_heap_block_stays_and_bears_its_name(void **state)
 {
     (void)state;
@@ -173,6 +237,7 @@ static void a_dead_cores_heap_block_stays_and_bears_its_name(void **state)
 static void the_status_shows_a_stuck_handshake(void **state)
 {
     (void)state;
+    OK(yoke_notice_post(yoke_core_self(), YOKE_WIRE_NOTICE_HANDSHAKE, YOKE_HANDSHAKE_AVAILABLE));
     OK(yoke_notice_post(DSP, YOKE_WIRE_NOTICE_HANDSHAKE, YOKE_HANDSHAKE_JOINED));
     await_status(".handshakes == [{member: 0, core: \"HOST\", peer: \"DSP\", stage: \"waits for the peer to "
                  "attach\"}]");
@@ -186,11 +251,14 @@ int test_peers(void)
         TEST(a_queued_request_is_counted_as_undelivered),
         TEST(a_request_that_was_just_freed_counts),
         TEST(only_an_unnamed_queue_misses_its_last_sender),
+        TEST(a_get_goes_on_while_another_server_has_a_request),
+        TEST(a_server_that_frees_a_request_and_detaches_is_no_loss),
         TEST(a_client_that_has_reconnected_gets_no_stale_error),
         TEST(a_tied_queue_fails_while_its_core_is_down),
         TEST(a_send_ends_when_its_listener_dies),
         TEST(no_change_is_missed),
         TEST(the_status_shows_who_has_what),
+        TEST(the_status_shows_who_holds_frames),
         TEST(a_dead_cores_heap_block_stays_and_bears_its_name),
         TEST(the_status_shows_a_stuck_handshake),
     };

@@ -222,6 +222,7 @@ bool message_is_abandoned(struct yoke_wire_message *header, yoke_pointer pointer
     uint32_t member = state & YOKE_MESSAGE_MEMBER;
     uint32_t phase = state - member;
     bool abandoned = phase == YOKE_MESSAGE_HELD && (member == departed || member == yoke_local.member);
+    uint32_t holder = phase == YOKE_MESSAGE_HELD ? member : NO_MEMBER;
     if (phase == YOKE_MESSAGE_IN_LANE || phase == YOKE_MESSAGE_IN_CHAIN) {
         yoke_acquire();
         yoke_handle destination = header->destination;
@@ -230,12 +231,17 @@ bool message_is_abandoned(struct yoke_wire_message *header, yoke_pointer pointer
         yoke_region_invalidate(pointer, header, sizeof *header);
         if (header->state != state)
             return false; /* it has moved on, and the words above may be of two different puts */
-        abandoned = !queue_find(destination);
+        const struct queue *queue = queue_find(destination);
+        abandoned = !queue;
         if (abandoned)
             count_undelivered(destination);
+        else
+            holder = queue->reader;
         if (!abandoned && member == departed)
             finish_put(departed, destination, state, sequence, pointer);
     }
+    if (!abandoned && holder != NO_MEMBER && departed != NO_MEMBER)
+        peers_note_open_request(header->reply, holder);
     if (abandoned && member != yoke_local.member)
         peers_note_lost_request(header->reply, departed);
     if (abandoned)

@@ -13,7 +13,11 @@ struct queue {
     /* See queue_peers.c. */
     bool openers[YOKE_WIRE_MEMBERS_MAX];
     uint64_t ties; /* a bit per core */
-    bool lost_request;
+    struct clues { /* gathered during one departure */
+        bool lost_request;
+        bool freed_request; /* by the member, as the last thing that it freed */
+        bool open_request;  /* another member has one, and may yet answer */
+    } clues;
     uint32_t losses;
     uint32_t last_loss;         /* what the reader is shown */
     uint32_t last_certain_loss; /* what that falls back to */
@@ -29,5 +33,7 @@ struct queue *queue_next(struct queue *queue);
 void peers_note_open(struct queue *queue, uint32_t member);
 int peers_tie(struct queue *queue, const struct request *request);
 void peers_note_lost_request(yoke_handle reply, uint32_t departed);
+/* A message with this reply address is held by `member`, or waits in a queue of its. */
+void peers_note_open_request(yoke_handle reply, uint32_t member);
 
 #endif

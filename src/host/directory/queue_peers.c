@@ -81,7 +81,14 @@ void peers_note_lost_request(yoke_handle reply, uint32_t departed)
     if (departed == NO_MEMBER)
         report_loss(queue, true);
     else
-        queue->lost_request = true;
+        queue->clues.lost_request = true;
+}
+
+void peers_note_open_request(yoke_handle reply, uint32_t member)
+{
+    struct queue *queue = queue_find(reply);
+    if (queue && queue->reader != member)
+        queue->clues.open_request = true;
 }
 
 void queues_note_last_free(const struct yoke_wire_message *header, uint32_t departed)
@@ -89,7 +96,7 @@ void queues_note_last_free(const struct yoke_wire_message *header, uint32_t depa
     struct queue *queue = queue_find(header->reply);
     if (queue && !queue_find(header->destination) && !has_put_to(departed, queue->handle) &&
         !has_other_clients(queue, departed))
-        queue->lost_request = true;
+        queue->clues.freed_request = true;
 }
 
 static bool was_last_sender(const struct queue *queue, uint32_t departed)
@@ -105,9 +112,12 @@ void queues_report_departure(uint32_t member, bool died)
 {
     for (struct queue *queue = queue_next(NULL); queue; queue = queue_next(queue)) {
         queue->openers[member] = false;
-        if (queue->lost_request || (died && !*queue->name && !queue->ties && was_last_sender(queue, member)))
-            report_loss(queue, queue->lost_request);
-        queue->lost_request = false;
+        bool lost = queue->clues.lost_request || (died && queue->clues.freed_request);
+        bool deserted = died && !*queue->name && !queue->ties && !queue->clues.open_request &&
+                        was_last_sender(queue, member);
+        if (lost || deserted)
+            report_loss(queue, lost);
+        queue->clues = (struct clues){0};
     }
 }
 
