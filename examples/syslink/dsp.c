@@ -24,7 +24,6 @@ static Void serve(UInt16 host)
 {
     Notify_registerEventSingle(host, 0, APP_READY_EVENT, onReady, 0);
     Semaphore_pend(ready, (UInt)BIOS_WAIT_FOREVER);
-    Notify_unregisterEventSingle(host, 0, APP_READY_EVENT);
 
     HeapBufMP_Handle heap;
     if (HeapBufMP_open(APP_HEAP_NAME, &heap) < 0 || MessageQ_registerHeap(heap, APP_HEAP_ID) < 0)
@@ -38,6 +37,11 @@ static Void serve(UInt16 host)
         for (Int i = 0; i < APP_SAMPLES; i++)
             ((App_Msg *)msg)->samples[i] *= ((App_Msg *)msg)->gain;
         quit = MessageQ_getMsgId(msg) == APP_QUIT;
+        if (quit) {
+            /* Not before: if the host dies, the next one sends the event and carries on with this queue. */
+            Notify_unregisterEventSingle(host, 0, APP_READY_EVENT);
+            Semaphore_reset(ready, 0);
+        }
         if (MessageQ_put(MessageQ_getReplyQueue(msg), msg) < 0)
             MessageQ_free(msg);
     }

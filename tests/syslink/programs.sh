@@ -31,6 +31,18 @@ for cores in "$dsp, {name: HOST}" "{name: HOST}, $dsp"; do
     yoke down
 done
 
+# The example's core also serves the successor of a host that died.
+sed 's/call(server, replies, APP_QUIT, 0)/_Exit(0)/' host.c >quitter.c
+yoke cc --api syslink quitter.c -o quitter
+yoke up
+./quitter >/dev/null
+while yoke status --json | jq -e 'any(.members[]; .core == "HOST")' >/dev/null; do
+    sleep 0.02
+done
+./host | diff expected -
+./host | diff expected -
+yoke down
+
 # A slave that never detaches, built for either release: hosts at once, hosts that die, and the policies.
 for release in "" ipc3; do
     yoke cc --core DSP ${release:+--api "$release"} --api bios "$here/server.c" -o dsp
