@@ -29,7 +29,8 @@ static struct yoke_wire_bell *own = &unattached;
 static void ring_bell(struct yoke_wire_bell *bell, uint32_t channels)
 {
     __atomic_fetch_add(&bell->rings, 1, __ATOMIC_SEQ_CST);
-    if (__atomic_load_n(&bell->sleepers, __ATOMIC_SEQ_CST))
+    /* Rings on all channels are rare, and include those that must get through whatever the count says. */
+    if (channels == UINT32_MAX || __atomic_load_n(&bell->sleepers, __ATOMIC_SEQ_CST))
         syscall(SYS_futex, &bell->rings, FUTEX_WAKE_BITSET, INT32_MAX, NULL, NULL, channels);
 }
 
