@@ -71,7 +71,6 @@ int cli_find_core(const struct system *system, const char *name)
 {
     int id = system_find_core(system, name);
     if (id < 0)
-        cli_fail("%s has no core '%s'; did you mean '%s'?", system->path, name,
-                 system_nearest_core(system, name));
+        cli_fail("%s has no core '%s'%s", system->path, name, system_hint_core(system, name).text);
     return id;
 }

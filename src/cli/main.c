@@ -54,7 +54,7 @@ static int dispatch(int argc, char **argv)
     if (argv[0][0] == '-')
         cli_fail("the command comes first, then options such as '%s'; see `yoke --help`", argv[0]);
     else
-        cli_fail("unknown command '%s'; did you mean '%s'? See `yoke --help`", argv[0], spelling.nearest);
+        cli_fail("unknown command '%s' (see `yoke --help`)%s", argv[0], spelling_hint(&spelling).text);
     return CLI_USAGE;
 }
 

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -43,4 +44,13 @@ void spelling_offer(struct spelling *spelling, const char *candidate)
         spelling->nearest = candidate;
         spelling->distance = distance;
     }
+}
+
+struct spelling_hint spelling_hint(const struct spelling *spelling)
+{
+    struct spelling_hint hint = {""};
+    if (spelling->nearest && 2 * spelling->distance <= MAX(strnlen(spelling->word, LETTERS_MAX),
+                                                           strnlen(spelling->nearest, LETTERS_MAX)))
+        snprintf(hint.text, sizeof hint.text, "; did you mean '%s'?", spelling->nearest);
+    return hint;
 }

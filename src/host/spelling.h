@@ -13,4 +13,11 @@ struct spelling {
 
 void spelling_offer(struct spelling *spelling, const char *candidate);
 
+/* The end of a message: "; did you mean 'WORD'?", or nothing if even the nearest word is far off. */
+struct spelling_hint {
+    char text[96];
+};
+
+struct spelling_hint spelling_hint(const struct spelling *spelling);
+
 #endif

@@ -27,12 +27,12 @@ int system_find_core(const struct system *system, const char *name)
     return -1;
 }
 
-const char *system_nearest_core(const struct system *system, const char *name)
+struct spelling_hint system_hint_core(const struct system *system, const char *name)
 {
     struct spelling spelling = {.word = name};
     for (int id = 0; id < system->core_count; id++)
         spelling_offer(&spelling, system->cores[id].name);
-    return spelling.nearest;
+    return spelling_hint(&spelling);
 }
 
 static char *join_path(const char *folder, const char *path)
@@ -180,8 +180,8 @@ static bool read_core_reference(const struct value *value)
         number.key = &(struct key){.name = value->key->name, .most = (uint32_t)system->core_count - 1};
         return value_number(&number);
     }
-    return VALUE_FAIL(value, "'%s' names '%.64s', which is not a core; did you mean '%s'?", value->key->name,
-                      text, system_nearest_core(system, text));
+    return VALUE_FAIL(value, "'%s' names '%.64s', which is not a core%s", value->key->name, text,
+                      system_hint_core(system, text).text);
 }
 
 static bool read_core_set(const struct value *value)

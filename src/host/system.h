@@ -6,6 +6,7 @@
 #include <yoke/region.h>
 
 #include "host/problem.h"
+#include "host/spelling.h"
 #include "host/system_memory.h"
 
 enum target {
@@ -80,8 +81,8 @@ struct system_core *system_add_core(struct system *system);
 /* A core's id, or -1. */
 int system_find_core(const struct system *system, const char *name);
 
-/* The core name that is most like `name`. */
-const char *system_nearest_core(const struct system *system, const char *name);
+/* Suggests the core name that is most like `name`. */
+struct spelling_hint system_hint_core(const struct system *system, const char *name);
 
 const char *target_name(enum target target);
 

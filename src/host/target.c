@@ -29,7 +29,6 @@ int target_parse(const char *name, enum target *target, struct problem *problem)
     if (strcmp(name, "remoteproc") == 0)
         return problem_set(problem, YOKE_ERROR_ARGUMENT,
                            "target 'remoteproc' is not supported yet; the targets are %s", choices);
-    return problem_set(problem, YOKE_ERROR_ARGUMENT,
-                       "unknown target '%.64s'; did you mean '%s'? The targets are %s", name,
-                       spelling.nearest, choices);
+    return problem_set(problem, YOKE_ERROR_ARGUMENT, "unknown target '%.64s' (the targets are %s)%s", name,
+                       choices, spelling_hint(&spelling).text);
 }

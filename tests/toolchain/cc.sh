@@ -5,6 +5,7 @@
 
 expect 0 'yoke 0.' yoke --version
 expect 2 "did you mean 'check'" yoke chekc
+[[ $(yoke frobnicate 2>&1) != *"did you mean"* ]] || fail "it suggests a command that is nothing like the word"
 expect 2 'Usage: yoke COMMAND' yoke
 for command in $(yoke --help | awk '/^  [a-z]/ { print $1 }'); do
     expect 0 "Usage: yoke $command" yoke "$command" --help

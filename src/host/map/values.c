@@ -138,8 +138,8 @@ bool map_core(const struct value *value, int *core)
             *core = id;
     }
     return *core >= 0 || map_board_core(system->reading, name) ||
-           VALUE_FAIL(value, "'%s' names '%.64s', which is not a core; did you mean '%s'?", value->key->name,
-                      name, system_nearest_core(system, name));
+           VALUE_FAIL(value, "'%s' names '%.64s', which is not a core%s", value->key->name, name,
+                      system_hint_core(system, name).text);
 }
 
 bool map_pairs(const struct value *value, bool (*read)(const struct value *name, const struct value *value))

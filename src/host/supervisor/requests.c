@@ -364,9 +364,8 @@ static int find_core(struct exchange *exchange)
         const char *name = exchange->request->data;
         id = system_find_core(system, name);
         if (id < 0) {
-            return problem_set(&exchange->problem, YOKE_ERROR_NOT_FOUND,
-                               "the system has no core '%s'; did you mean '%s'?", name,
-                               system_nearest_core(system, name));
+            return problem_set(&exchange->problem, YOKE_ERROR_NOT_FOUND, "the system has no core '%s'%s",
+                               name, system_hint_core(system, name).text);
         }
     }
     if (id < 0 || id >= system->core_count)
