@@ -87,6 +87,12 @@ function(yoke_cross_compile result name target)
         file(RELATIVE_PATH relative "${PROJECT_SOURCE_DIR}" "${source}")
         string(MAKE_C_IDENTIFIER "${relative}" stem)
         set(object "${CMAKE_CURRENT_BINARY_DIR}/${name}.objects/${stem}.o")
+        if(the_CORE)
+            # yoke_program() links for a core, whose script knows a placed file by the name of its object.
+            cmake_path(GET source FILENAME file)
+            file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${name}.objects/${stem}")
+            set(object "${CMAKE_CURRENT_BINARY_DIR}/${name}.objects/${stem}/${file}.o")
+        endif()
         add_custom_command(OUTPUT "${object}"
             COMMAND ${YOKE_${target}_compiler} ${YOKE_${target}_compile_flags} ${options}
                     -MMD -MF "${object}.d" -c "${source}" -o "${object}"

@@ -63,13 +63,14 @@ endfunction()
 #
 # Builds a program that links libyoke and may include from src/. NAME is its CMake target, whose property
 # YOKE_FILE holds the program's path: OUTPUT, relative to the current binary folder; by default NAME or NAME.elf.
-# With SYSTEM and CORE it gets what `yoke cc --core` makes of that core's `bios:` key.
+# With SYSTEM and CORE it gets what `yoke cc --core` makes of that core's memories and `bios:` key.
 function(yoke_program name)
     cmake_parse_arguments(PARSE_ARGV 1 the "EXCLUDE_FROM_ALL" "TARGET;OUTPUT;SYSTEM;CORE" "SOURCES;API;OPTIONS;LIBRARIES")
     if(NOT the_TARGET IN_LIST YOKE_TARGETS AND NOT the_TARGET STREQUAL "checked")
         return()
     endif()
-    set(header "")
+    set(definitions "")
+    set(core_options "")
     if(NOT the_OUTPUT)
         set(the_OUTPUT ${name})
         if(the_TARGET IN_LIST YOKE_FIRMWARE_TARGETS)
@@ -85,23 +86,31 @@ function(yoke_program name)
     if(the_CORE)
         cmake_path(ABSOLUTE_PATH the_SYSTEM)
         set(generated "${CMAKE_CURRENT_BINARY_DIR}/${name}.generated")
-        set(header "${generated}/xdc/cfg/global.h")
-        add_custom_command(OUTPUT "${generated}/global.c" "${header}"
-            COMMAND yoke-cli cc -f "${the_SYSTEM}" --core ${the_CORE} --generated "${generated}"
-            DEPENDS yoke-cli "${the_SYSTEM}" COMMENT "Configuring ${name}" VERBATIM)
-        list(APPEND the_SOURCES "${generated}/global.c")
+        set(definitions "${generated}/core.c")
+        set(core_options "@${generated}/link.options")
+        set(machine native)
+        if(the_TARGET IN_LIST YOKE_FIRMWARE_TARGETS)
+            set(machine ${the_TARGET})
+        endif()
+        yoke_glob(boards "${PROJECT_SOURCE_DIR}/boards/*.yaml")
+        # Which other files there are depends on the system file, so this one stands for them all.
+        add_custom_command(OUTPUT "${definitions}"
+            COMMAND yoke-cli cc -f "${the_SYSTEM}" --core ${the_CORE} --target ${machine} --generated "${generated}"
+            COMMAND "${CMAKE_COMMAND}" -E touch "${definitions}"
+            DEPENDS yoke-cli "${the_SYSTEM}" ${boards} COMMENT "Configuring ${name}" VERBATIM)
+        list(APPEND the_SOURCES "${definitions}")
         list(PREPEND options "-I${generated}")
     endif()
 
     if(the_TARGET IN_LIST YOKE_FIRMWARE_TARGETS)
         yoke_cross_compile(objects ${name} ${the_TARGET} SOURCES ${the_SOURCES} OPTIONS ${options}
-                           DEPENDS ${header})
+                           DEPENDS ${definitions})
         set(archives "")
         foreach(library IN LISTS libraries)
             list(APPEND archives "$<TARGET_PROPERTY:${library},YOKE_FILE>")
         endforeach()
         add_custom_command(OUTPUT "${the_OUTPUT}"
-            COMMAND ${YOKE_${the_TARGET}_compiler} ${YOKE_${the_TARGET}_compile_flags}
+            COMMAND ${YOKE_${the_TARGET}_compiler} ${YOKE_${the_TARGET}_compile_flags} ${core_options}
                     "-L${PROJECT_BINARY_DIR}/lib/yoke/${the_TARGET}" ${YOKE_${the_TARGET}_link_flags}
                     ${link_options} ${objects} ${the_LIBRARIES} ${archives} ${YOKE_${the_TARGET}_libraries}
                     -o "${the_OUTPUT}"
@@ -115,6 +124,11 @@ function(yoke_program name)
             list(APPEND options ${YOKE_HOOKS} "-include${PROJECT_SOURCE_DIR}/include/yoke/instrument.h")
         endif()
         target_compile_options(${name} PRIVATE ${options})
+        target_link_options(${name} PRIVATE ${core_options})
+        if(the_CORE)
+            list(REMOVE_ITEM the_SOURCES "${definitions}")
+            set_property(SOURCE ${the_SOURCES} APPEND PROPERTY OBJECT_DEPENDS "${definitions}")
+        endif()
         target_link_libraries(${name} PRIVATE ${the_LIBRARIES} ${libraries} ${link_options})
         # A program looks for `yoke` in the bin/ beside each folder of its run path.
         set_target_properties(${name} PROPERTIES OUTPUT_NAME "${file}" RUNTIME_OUTPUT_DIRECTORY "${folder}"

@@ -1,15 +1,18 @@
 /* yoke cc: calls a target's compiler with Yoke's headers, libraries and linker script. */
 #include <fcntl.h>
+#include <ftw.h>
 #include <limits.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "cli/core_files.h"
 #include "cli/recipe.h"
-#include "host/bios_sources.h"
+#include "host/map/script.h"
 
 static const char help[] =
     "Usage: yoke cc [--core NAME | --target TARGET] [--api NAME]... [--instrument] ARGS\n"
@@ -20,8 +23,8 @@ static const char help[] =
     "  --target TARGET   native (the default), rv32 or m33\n"
     "  --api NAME        Add a vendor interface\n"
     "  --instrument      For `yoke run --check-caches`; give it when compiling and when linking\n"
-    "  --generated DIR   Where the C made from the core's `bios:` key goes (default: .yoke/ beside\n"
-    "                    the system file). With no ARGS, only writes it\n"
+    "  --generated DIR   Where the files made from the core's memories and `bios:` key go (default:\n"
+    "                    .yoke/ beside the system file). With no ARGS, only writes them\n"
     "  -###              Print the compiler's commands instead of running them\n";
 
 struct request {
@@ -29,7 +32,10 @@ struct request {
     const char *target;
     const char *file;
     const char *generated;
-    bool configured; /* the core has a `bios:` key, whose sources are in `generated` */
+    bool configured; /* the core has memories or a `bios:` key, whose files are in `generated` */
+    bool places;     /* the core's `place:` key names a source among the arguments */
+    const char *output;
+    bool makes_object;
     struct word_list interfaces;
     struct word_list arguments; /* the compiler's */
     bool instruments;
@@ -75,6 +81,9 @@ static bool takes_value(const char *option)
 
 static void note_argument(struct request *request, const char *argument, const char *value)
 {
+    request->makes_object |= strcmp(argument, "-c") == 0;
+    if (strncmp(argument, "-o", 2) == 0)
+        request->output = value ? value : argument + 2;
     if (is_listed(argument, "-c -S -E -M -MM -fsyntax-only -r")) {
         request->stops_early = true;
     } else if (strncmp(argument, "-x", 2) == 0) {
@@ -135,8 +144,44 @@ static void parse(char **arguments, struct request *request)
     }
 }
 
-static bool configure(struct request *request, const struct system *system, const struct system_core *core)
+static const struct placed_file *find_placed(const struct word_list *arguments,
+                                             const struct core_memory *core)
 {
+    char path[PATH_MAX];
+    for (size_t index = 0; core->file_count && index < arguments->count; index++) {
+        if (!realpath(arguments->items[index], path))
+            continue;
+        for (int file = 0; file < core->file_count; file++) {
+            if (strcmp(core->files[file].path, path) == 0)
+                return &core->files[file];
+        }
+    }
+    return NULL;
+}
+
+/* The linker script knows a placed file by the name of its object. */
+static bool check_placed(struct request *request, const struct core_memory *core)
+{
+    const struct placed_file *file = find_placed(&request->arguments, core);
+    request->places = file != NULL;
+    if (!file)
+        return true;
+    const char *name = basename(file->path);
+    if (request->makes_object && request->output && !map_is_object_of(file, request->output)) {
+        cli_fail("the core's 'place' key names %s, which the linker finds by its object's name; use -o %s.o",
+                 name, name);
+        return false;
+    }
+    /* That optimisation would merge all objects into one. */
+    word_list_add(&request->arguments, "-fno-lto");
+    return true;
+}
+
+static bool configure(struct request *request, const struct system *system, int id)
+{
+    const struct system_core *core = &system->cores[id];
+    if (!core->bios && !map_has_core(system, id))
+        return true;
     static char beside[PATH_MAX + 64];
     if (!request->generated) {
         const char *name = strrchr(system->path, '/');
@@ -145,13 +190,14 @@ static bool configure(struct request *request, const struct system *system, cons
         request->generated = beside;
     }
     struct problem problem;
-    if (bios_sources_write(core->bios, request->generated, &problem) < 0) {
+    if (core_files_write(system, id, request->generated, &problem) < 0) {
         cli_fail("%s; name another folder with --generated", problem.text);
         return false;
     }
     request->configured = true;
-    add_bios(request);
-    return true;
+    if (core->bios)
+        add_bios(request);
+    return !system->map || check_placed(request, &system->map->cores[id]);
 }
 
 static bool choose_target(struct request *request, enum target *target)
@@ -165,9 +211,15 @@ static bool choose_target(struct request *request, enum target *target)
     }
     struct system *system = cli_read_system(request->file);
     int id = system ? cli_find_core(system, request->core) : -1;
+    /* A build may make one core's files for each target in turn. */
+    if (id >= 0 && request->target &&
+        target_parse(request->target, &system->cores[id].target, &problem) < 0) {
+        cli_fail("%s", problem.text);
+        id = -1;
+    }
     if (id >= 0)
         *target = system->cores[id].target;
-    bool chosen = id >= 0 && (!system->cores[id].bios || configure(request, system, &system->cores[id]));
+    bool chosen = id >= 0 && configure(request, system, id);
     system_free(system);
     return chosen;
 }
@@ -234,7 +286,7 @@ static int compile_definitions(const struct recipe *recipe, const char *folder, 
 {
     static struct word_list command;
     char source[PATH_MAX];
-    snprintf(source, sizeof source, "%s/" BIOS_DEFINITIONS, folder);
+    snprintf(source, sizeof source, "%s/" CORE_DEFINITIONS, folder);
     word_list_add_all(&command, &recipe->parts[RECIPE_COMPILER]);
     word_list_add_all(&command, &recipe->parts[RECIPE_COMPILE]);
     for (const char *const *word =
@@ -242,6 +294,38 @@ static int compile_definitions(const struct recipe *recipe, const char *folder, 
          *word; word++)
         word_list_add(&command, *word);
     return run(&command, false);
+}
+
+static void add_options_file(struct word_list *command, const char *folder, const char *name)
+{
+    char word[PATH_MAX + 32];
+    snprintf(word, sizeof word, "@%s/%s", folder, name);
+    word_list_add(command, word);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position)
+{
+    (void)status, (void)kind, (void)position;
+    return remove(path);
+}
+
+/* Links with the core's definitions. Returns what run() does. */
+static int link_for_core(const struct request *request, const struct recipe *recipe,
+                         struct word_list *command, const char *scratch, const char *definitions)
+{
+    if (mkdir(scratch, 0777) != 0 && errno != EEXIST)
+        return cli_fail("cannot make %s: %s; name another folder with --generated", scratch, strerror(errno));
+    /* Otherwise gcc gives its objects random names. */
+    for (const char *const *word = (const char *[]){"-save-temps", "-dumpdir", scratch, NULL};
+         request->places && *word; word++)
+        word_list_add(command, *word);
+    int status = compile_definitions(recipe, request->generated, definitions);
+    if (status == 0)
+        status = run(command, false);
+    int error = errno;
+    nftw(scratch, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
+    errno = error;
+    return status;
 }
 
 int command_cc(int argc, char **argv)
@@ -252,7 +336,7 @@ int command_cc(int argc, char **argv)
     (void)argc;
     parse(argv + 1, &request);
     bool only_generates = request.arguments.count == 0 && request.core && request.generated;
-    if ((request.arguments.count == 0 && !only_generates) || (request.core && request.target)) {
+    if (!only_generates && (request.arguments.count == 0 || (request.core && request.target))) {
         cli_fail("%s; see `yoke cc --help`", request.core && request.target
                                                  ? "give --core or --target, not both"
                                                  : "there is nothing to compile");
@@ -263,7 +347,9 @@ int command_cc(int argc, char **argv)
     if (!choose_target(&request, &target))
         return CLI_FAILURE;
     if (only_generates)
-        return request.configured ? 0 : cli_fail("core %s has no 'bios' key; add 'bios: {}'", request.core);
+        return request.configured
+                   ? 0
+                   : cli_fail("core %s has no 'bios' key and sees no memory; add 'bios: {}'", request.core);
     if (target != TARGET_NATIVE && has_interface(&request, "ipc3"))
         add_bios(&request); /* firmware can only be the core side */
     if (request.instruments && target != TARGET_NATIVE)
@@ -287,13 +373,16 @@ int command_cc(int argc, char **argv)
     if (request.configured) {
         word_list_add(&command, "-I");
         word_list_add(&command, request.generated);
+        if (links)
+            add_options_file(&command, request.generated, CORE_LINK_OPTIONS);
     }
     word_list_add_all(&command, &recipe.parts[RECIPE_COMPILE]);
     if (links)
         word_list_add_all(&command, &recipe.parts[RECIPE_LINK]);
-    char definitions[PATH_MAX] = "";
+    char scratch[PATH_MAX], definitions[PATH_MAX + 32] = "";
     if (links && request.configured) {
-        snprintf(definitions, sizeof definitions, "%s/global.%d.o", request.generated, getpid());
+        snprintf(scratch, sizeof scratch, "%s/link.%d/", request.generated, getpid());
+        snprintf(definitions, sizeof definitions, "%syoke-definitions.o", scratch);
         word_list_add(&command, definitions);
     }
     word_list_add_all(&command, &request.arguments);
@@ -305,12 +394,9 @@ int command_cc(int argc, char **argv)
         word_list_add(&command, "-lm");
     }
 
-    int status = definitions[0] ? compile_definitions(&recipe, request.generated, definitions) : 0;
-    if (status == 0)
-        status = run(&command, false);
+    int status = definitions[0] ? link_for_core(&request, &recipe, &command, scratch, definitions)
+                                : run(&command, false);
     int error = errno;
-    if (definitions[0])
-        unlink(definitions);
     if (status != 0 && report_missing_tools(&recipe, target))
         return CLI_FAILURE;
     return status < 0 ? cli_fail("cannot run %s: %s", command.items[0], strerror(error)) : status;

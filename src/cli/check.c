@@ -6,6 +6,7 @@
 #include "host/driver.h"
 #include "host/image.h"
 #include "host/layout.h"
+#include "host/map/fit.h"
 
 static const struct argp parser = {
     .args_doc = "[IMAGE...]",
@@ -42,7 +43,8 @@ static bool suits_core(const struct system *system, int core, const char *path, 
     if (!image)
         return false;
     const struct driver *driver = driver_for_image(image);
-    bool good = !driver->check || driver->check(system, core, image, problem) == 0;
+    bool good = map_check_image(system, core, image, problem) == 0 &&
+                (!driver->check || driver->check(system, core, image, problem) == 0);
     if (good && (listed || image->foreign))
         printf("  image      %s: %s%s\n", path, image->processor,
                image->foreign ? "; it can be loaded and read, but not started" : "");
@@ -73,7 +75,7 @@ static int take_core(const struct system *system, const char **argument)
     return -1;
 }
 
-/* The first core that takes the image, or a yoke_error. */
+/* The core that the image was linked for, else the first that takes the image, or a yoke_error. */
 static int find_core(const struct system *system, const char *path, struct problem *problem)
 {
     struct image *image = image_open(path, problem);
@@ -81,7 +83,10 @@ static int find_core(const struct system *system, const char *path, struct probl
         return YOKE_ERROR_IMAGE;
     enum target target = image->target;
     bool foreign = image->foreign;
+    int own = map_core_of_image(system, image);
     image_close(image);
+    if (own >= 0)
+        return own;
     for (int id = 0; id < system->core_count; id++) {
         if (foreign || system->cores[id].target == target)
             return id;

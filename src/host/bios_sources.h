@@ -7,8 +7,7 @@
 #define BIOS_HEADER "xdc/cfg/global.h"
 #define BIOS_DEFINITIONS "global.c"
 
-/* Writes both files into a folder, which it creates. A file that is up to date is left alone, and any other
- * is replaced in one step, so parallel builds may share the folder. Returns 0 or a yoke_error. */
+/* Writes both files as generated_write() does. Returns 0 or a yoke_error. */
 int bios_sources_write(const struct system_bios *bios, const char *folder, struct problem *problem);
 
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "host/map/fit.h"
 #include "host/supervisor/internal.h"
 #include "host/words.h"
 
@@ -82,6 +83,8 @@ static int open_image(const struct core *core, const char *program, unsigned fla
     int result = flags & LOAD_HELD ? 0 : image_check_runnable(image, problem);
     if (result == 0)
         result = child_check_cpu(core->settings->cpu, problem);
+    if (result == 0)
+        result = map_check_image(core->supervisor->system, core->id, image, problem);
     if (result == 0 && driver->check)
         result = driver->check(core->supervisor->system, core->id, image, problem);
     /* Linux lets nobody write to a program that runs. Other images have no such guard. */

@@ -23,5 +23,7 @@ void yoke_port_doorbell_interrupt(void);
 /* From yoke_sections.ld. */
 extern char yoke_stack_bottom[], yoke_stack_top[], yoke_fault_stack_top[];
 extern char yoke_code_start[], yoke_code_end[], yoke_ram_end[], yoke_thread_data[];
+extern char
+    yoke_ordinary_end[]; /* from here to the end of RAM lie the slices of memories, which may hold code */
 
 #endif

@@ -65,7 +65,9 @@ SECTIONS
 
     /* Sections that users name come before this one. */
     .heap (NOLOAD) : ALIGN(16) { __heap_start = .; } >RAM :data
-    __heap_end = yoke_ram_end;
+    /* A core that has memories keeps its slices of them above the heap. */
+    __heap_end = DEFINED(yoke_slices_start) ? yoke_slices_start : yoke_ram_end;
+    yoke_ordinary_end = __heap_end;
     ASSERT(ADDR(.bss) >= yoke_fault_stack_top, "the variables overlap the stack")
 
     .yoke.wire 0 (INFO) : { KEEP(*(.yoke.wire)) }

@@ -11,6 +11,7 @@
 
 #include <yoke/error.h>
 
+#include "port/linux/memories.h"
 #include "port/linux/threads.h"
 
 #define PULSES_PER_WATCHDOG 8u
@@ -68,9 +69,9 @@ static int refused(const char *what)
     return YOKE_ERROR_SYSTEM;
 }
 
-static void *map(uintptr_t address, uint32_t offset, size_t size)
+static void *map(uintptr_t address, uint32_t offset, size_t size, int placing)
 {
-    int flags = MAP_SHARED | (address ? MAP_FIXED_NOREPLACE : 0);
+    int flags = MAP_SHARED | placing;
     void *mapped = mmap((void *)address, size, PROT_READ | PROT_WRITE, flags, process.link.memory, offset);
     if (mapped == MAP_FAILED)
         return NULL;
@@ -82,9 +83,16 @@ static void *map(uintptr_t address, uint32_t offset, size_t size)
 
 void *yoke_port_map(uint32_t offset, uint32_t size)
 {
+    uintptr_t reserved = yoke_port_reserved_address(process.link.memory, offset, size);
+    if (reserved) {
+        void *mapped = map(reserved, offset, size, MAP_FIXED);
+        if (!mapped)
+            refused("map a region into its memory");
+        return mapped;
+    }
     uintptr_t span = yoke_low_span(size);
     for (; process.low_used + span <= YOKE_LOW_TOP - YOKE_LOW_BOTTOM; process.low_used += YOKE_LOW_STEP) {
-        void *mapped = map(YOKE_LOW_TOP - process.low_used - span, offset, size);
+        void *mapped = map(YOKE_LOW_TOP - process.low_used - span, offset, size, MAP_FIXED_NOREPLACE);
         if (mapped) {
             process.low_used += span + YOKE_LOW_STEP;
             return mapped;
@@ -166,7 +174,7 @@ static int map_area(struct yoke_port_boot *boot)
         layout.member_table % YOKE_WIRE_LINE ||
         layout.member_table + (uint64_t)process.link.members * sizeof(struct yoke_wire_member) > layout.size)
         return YOKE_ERROR_CORRUPT;
-    char *area = map(0, 0, layout.size);
+    char *area = map(0, 0, layout.size, 0);
     if (!area)
         return refused("map the system's memory");
     struct yoke_wire_member *members = (struct yoke_wire_member *)YOKE_UNCACHED(area + layout.member_table);
@@ -198,7 +206,7 @@ static void let_go(bool leave)
         close(process.stop_watching);
     YOKE_CHECK(yoke_check_unmap_all());
     for (size_t i = 0; i < process.mapping_count; i++)
-        munmap(process.mappings[i].address, process.mappings[i].size);
+        yoke_port_unmap(process.mappings[i].address, process.mappings[i].size);
     if (!process.adopted)
         yoke_link_close(&process.link, leave);
     process = (struct member_process){0};

@@ -52,14 +52,16 @@ static void allow(uint32_t region, uintptr_t start, uintptr_t end, uint32_t acce
     MPU_LIMIT = (end - MPU_GRAIN) | attribute | MPU_ON;
 }
 
-/* Leaves the code (read-only), the RAM with the boot word, the devices and the window. */
+/* Leaves the code (read-only), the RAM, its slices with the boot word, the devices and the window. */
 static void protect_memory(void)
 {
     MPU_ATTRIBUTES = MPU_MEMORY_AND_DEVICE;
     allow(0, (uintptr_t)yoke_code_start, (uintptr_t)yoke_code_end, MPU_READ_ONLY, 0);
-    allow(1, (uintptr_t)yoke_stack_bottom, (uintptr_t)yoke_ram_end + MPU_GRAIN, MPU_NO_EXECUTE, 0);
+    allow(1, (uintptr_t)yoke_stack_bottom, (uintptr_t)yoke_ordinary_end, MPU_NO_EXECUTE, 0);
     allow(2, DEVICES, DEVICES_END, MPU_NO_EXECUTE, MPU_DEVICE);
     allow(3, M33_WINDOW, M33_WINDOW + M33_WINDOW_BYTES, MPU_NO_EXECUTE | MPU_SHARED, 0);
+    allow(4, (uintptr_t)yoke_ordinary_end, (uintptr_t)yoke_ram_end + MPU_GRAIN,
+          (uintptr_t)yoke_ordinary_end < (uintptr_t)yoke_ram_end ? 0 : MPU_NO_EXECUTE, 0);
     MPU_CONTROL = MPU_ON;
     __asm__ volatile("msr msplim, %0\n dsb\n isb" : : "r"(yoke_stack_bottom) : "memory");
 }

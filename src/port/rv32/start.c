@@ -55,7 +55,7 @@ __asm__(".pushsection .yoke.start, \"ax\"\n"
         ".option pop\n"
         ".popsection");
 
-/* Leaves the devices, the window, the code (read-only) and the RAM with the boot words. */
+/* Leaves the devices, the window, the code (read-only) the RAM, and its slices with the boot words. */
 static void protect_memory(void)
 {
     WRITE_CSR(pmpaddr0, FIRST_DEVICE >> 2);
@@ -63,10 +63,12 @@ static void protect_memory(void)
     WRITE_CSR(pmpaddr2, (uintptr_t)yoke_code_start >> 2);
     WRITE_CSR(pmpaddr3, (uintptr_t)yoke_code_end >> 2);
     WRITE_CSR(pmpaddr4, (uintptr_t)yoke_stack_bottom >> 2);
-    WRITE_CSR(pmpaddr5, ((uintptr_t)yoke_ram_end + PAGE_BYTES) >> 2);
-    WRITE_CSR(pmpaddr6, UINT32_MAX >> 2);
+    WRITE_CSR(pmpaddr5, (uintptr_t)yoke_ordinary_end >> 2);
+    WRITE_CSR(pmpaddr6, ((uintptr_t)yoke_ram_end + PAGE_BYTES) >> 2);
+    WRITE_CSR(pmpaddr7, UINT32_MAX >> 2);
+    uint32_t slices = (uintptr_t)yoke_ordinary_end < (uintptr_t)yoke_ram_end ? PMP_DATA | PMP_CODE : PMP_DATA;
     WRITE_CSR(pmpcfg0, PMP_NOTHING | PMP_DATA << 8 | PMP_NOTHING << 16 | PMP_CODE << 24);
-    WRITE_CSR(pmpcfg1, PMP_NOTHING | PMP_DATA << 8 | PMP_NOTHING << 16);
+    WRITE_CSR(pmpcfg1, PMP_NOTHING | PMP_DATA << 8 | slices << 16 | PMP_NOTHING << 24);
 }
 
 __attribute__((used)) static _Noreturn void begin(void)
