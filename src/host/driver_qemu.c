@@ -247,7 +247,7 @@ static bool recall_registers(struct boot *boot, struct halted_core *core)
 {
     struct problem ignored;
     uint64_t top;
-    uint32_t left[2];
+    uint32_t left[2] = {0};
     if (!image_symbol(boot->image, "yoke_fault_stack_top", &top) ||
         read_memory(boot, top - sizeof left, left, sizeof left, &ignored) < 0)
         return false;
@@ -259,7 +259,7 @@ static bool recall_registers(struct boot *boot, struct halted_core *core)
     }
     struct {
         uint32_t arguments[4], scratch, link, pc, status;
-    } frame;
+    } frame = {0};
     if (read_memory(boot, left[0], &frame, sizeof frame, &ignored) < 0)
         return false;
     core->register_count = 16;
