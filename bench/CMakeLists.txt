@@ -13,10 +13,14 @@ yoke_program(bench-pipeline-checked TARGET checked OUTPUT pipeline-checked SOURC
 yoke_program(bench-bios TARGET native OUTPUT yoke-bench-bios API bios
              SOURCES bios/task.c syslink_streams_side.c ../src/bench/payload.c)
 yoke_program(bench-offload-core TARGET native OUTPUT offload-core SOURCES offload/core.c API offload-core)
-yoke_program(bench TARGET native OUTPUT yoke-bench SOURCES ${peer_sources} API syslink offload
+yoke_program(bench-median TARGET native OUTPUT median.spe SOURCES ../examples/cell/spu.c API spu
+             OPTIONS -ffreestanding -fbuiltin)
+yoke_program(bench TARGET native OUTPUT yoke-bench SOURCES ${peer_sources} ../examples/cell/filter.c
+             API syslink spe
              OPTIONS "-DBENCH_BIOS_PROGRAM=\"${CMAKE_CURRENT_BINARY_DIR}/yoke-bench-bios\""
                      "-DBENCH_PIPELINE=\"${CMAKE_CURRENT_BINARY_DIR}/pipeline\""
                      "-DBENCH_OFFLOAD_CORE=\"${CMAKE_CURRENT_BINARY_DIR}/offload-core\""
              LIBRARIES yoke-harness PkgConfig::PEERS iceoryx_binding_c::iceoryx_binding_c)
 add_dependencies(bench yoke-cli yoke-check-caches bench-pipeline bench-pipeline-checked bench-bios)
 yoke_embed(bench bench_core bench-offload-core)
+yoke_embed(bench median_program bench-median)

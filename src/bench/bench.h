@@ -108,6 +108,9 @@ uint64_t bench_duration(const struct bench_side *side);
 
 pid_t bench_side_process(const struct bench_side *side, int index);
 
+/* Lets this side, and what it starts, run on any of the CPUs. */
+void bench_unpin(void);
+
 /* Prints the message and ends this process. In a side, that fails the row, and the others go on. */
 _Noreturn void bench_fail(const char *format, ...) __attribute__((format(printf, 1, 2), cold));
 

@@ -271,3 +271,10 @@ bool bench_run_round(struct bench_series *series, const struct bench_settings *s
     munmap(round, sizeof *round);
     return succeeded;
 }
+
+void bench_unpin(void)
+{
+    cpu_set_t cpus;
+    bench_system(sched_getaffinity(getppid(), sizeof cpus, &cpus), "list the driver's CPUs");
+    bench_system(sched_setaffinity(0, sizeof cpus, &cpus), "unpin a process");
+}

@@ -2,7 +2,6 @@
  * another name. */
 #include <errno.h>
 #include <limits.h>
-#include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -158,9 +157,7 @@ static void until_answer(struct bench_side *side, uint64_t count, uint64_t *took
 /* Victims, like the supervisor, may run on any CPU. */
 static double median_microseconds(struct bench_side *side)
 {
-    cpu_set_t cpus;
-    bench_system(sched_getaffinity(getppid(), sizeof cpus, &cpus), "list the driver's CPUs");
-    bench_system(sched_setaffinity(0, sizeof cpus, &cpus), "unpin a process");
+    bench_unpin();
     uint64_t took[KILLS];
     double figures[KILLS];
     side->row->run(side, KILLS, took);

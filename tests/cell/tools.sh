@@ -1,0 +1,68 @@
+#!/bin/bash
+# The Cell SDK's commands, as typed on a Cell. Usage: tools.sh BUILD TARGET
+here=$(dirname "$(readlink -f "$0")")
+# shellcheck source=tests/toolchain/common.sh
+source "$here/../toolchain/common.sh"
+PATH=$build/libexec/yoke/cell:${PATH#*:}
+if [[ $1 != native ]]; then export YOKE_SPU_TARGET=$1; fi
+
+cat >hello_spe.c <<'END'
+#include <stdio.h>
+int main(void)
+{
+    printf("Hello world!\n");
+    return 0;
+}
+END
+cat >hello_ppe.c <<'END'
+#include <libspe2.h>
+extern spe_program_handle_t hello_spe_handle;
+int main(void)
+{
+    unsigned int entry = SPE_DEFAULT_ENTRY;
+    struct spe_context *spe = spe_context_create(SPE_EVENTS_ENABLE | SPE_MAP_PS, NULL);
+    int result = spe_program_load(spe, &hello_spe_handle);
+    do
+        result = spe_context_run(spe, &entry, 0, NULL, NULL, NULL);
+    while (result > 0);
+    return result || spe_context_destroy(spe);
+}
+END
+expect 0 '' spu-gcc hello_spe.c -o hello.spe
+expect 0 '' ppu-embedspu hello_spe_handle hello.spe hello.spe.o
+expect 0 '' ppu-gcc hello_ppe.c hello.spe.o -lspe2 -o hello
+expect 0 'Hello world!' ./hello
+expect 0 'Hello world!' elfspe hello.spe
+expect 0 "$([[ $1 == native ]] && echo ELF64 || echo RISC-V)" readelf -h hello.spe
+
+echo 'char big[256 * 1024]; int main(void) { return big[1]; }' >big.c
+expect 1 'local store' spu-gcc big.c
+
+cp "$here"/../../examples/cell/{Makefile,*.[ch]} .
+expect 0 '' env -u MAKEFLAGS make --silent
+expect 0 '4096 x 83 pixels on 8 SPEs: 0 wrong' ./median 83
+
+[[ $1 == native ]] || exit 0
+expect 0 '' gcc -I"$build/include" -I"$build/include/yoke-spe" hello_ppe.c hello.spe.o -L"$build/lib" -lspe2 -o plain
+expect 0 'Hello world!' ./plain
+expect 1 Usage elfspe
+expect 1 Usage embedspu -m32 hello.spe out.o
+expect 1 missing.spe embedspu handle missing.spe out.o
+
+echo 'unsigned address(void *buffer) { return (unsigned)buffer; }' >cut.c
+expect 1 pointer-to-int-cast ppu-gcc -m32 -c cut.c
+printf '#include <spu_mfcio.h>\nmfc_list_element_t element = {0, 0, 16, 128};\n' >list.c
+expect 1 designated-init spu-gcc -c list.c
+printf '#include <spu_mfcio.h>\n#include <libspe2.h>\n#include <vector>\n' >both.cpp
+expect 0 '' spu-gcc -Wall -I"$build/include/yoke-spe" -c both.cpp
+
+# A big-endian ELF32 executable for machine 23, with one segment that holds its headers.
+words() { for word; do printf "%b" "\x${word:0:2}\x${word:2:2}\x${word:4:2}\x${word:6:2}"; done; }
+{
+    words 7f454c46 01020100 00000000 00000000 00020017 00000001 00000000 00000034 00000000 00000000
+    words 00340020 00010028 00000000
+    words 00000001 00000000 00000000 00000000 00000054 00000054 00000005 00000080
+} >real.spe
+chmod +x real.spe
+expect 1 'we do not run SPU binaries' elfspe real.spe
+expect 1 'we do not run SPU binaries' embedspu handle real.spe out.o
