@@ -68,7 +68,8 @@ struct driver {
     size_t (*private_memory)(const struct boot *boot, yoke_memory_range *ranges);
 
     /* Fills in the address at which the core has, or will have, each of these regions: all that it sees, in
-     * order. It needs no boot; the child's process is 0 then. */
+     * order. It needs no boot; the child's process is 0 then. A region comes with address 0 unless its memory
+     * gives it one. */
     void (*place_regions)(enum target target, const struct child *child, const struct layout *layout,
                           yoke_memory_range *regions, size_t count);
 

@@ -218,6 +218,8 @@ static void place_regions(enum target target, const struct child *child, const s
     (void)target;
     uint64_t top = YOKE_LOW_TOP;
     for (size_t index = 0; index < count; index++) {
+        if (regions[index].address)
+            continue;
         regions[index].address = top - yoke_low_span(regions[index].size);
         top = regions[index].address - YOKE_LOW_STEP;
     }

@@ -60,6 +60,10 @@ for target in native "$@"; do
     expect 1 'and is now absent' yoke check
 done
 
+describe native
+expect 0 '' yoke cc --core DSP --instrument placed.c filter.c -o dsp
+expect 0 'region at 60ff0000' timeout 60 yoke run --check-caches
+
 # Memories where a program would be, where Linux maps nothing, above 2 GiB, and in an emulator's own RAM.
 cat >anywhere.c <<'END'
 #include <stdio.h>

@@ -5,6 +5,8 @@
 #include <unistd.h>
 
 #include "host/layout.h"
+#include "host/map/fit.h"
+#include "host/map/placement.h"
 #include "host/supervisor/internal.h"
 
 /* The supervisor answers nobody while it copies. */
@@ -24,6 +26,10 @@ static size_t list_regions(const struct core *core, const struct layout *layout,
     for (int id = 0; id < system->region_count; id++)
         if (system->regions[id].cores >> core->id & 1)
             ranges[count++] = (yoke_memory_range){.size = system->regions[id].size, .region = id};
+    /* Only a program that was linked for its core has regions at the board's addresses. */
+    bool knows_memories = !core->image || image_section(core->image, MAP_LAYOUT_SECTION);
+    for (size_t index = 0; knows_memories && index < count; index++)
+        ranges[index].address = placement_of_region(system, core->id, ranges[index].region);
     enum target target = core->settings->target;
     driver_for_target(target)->place_regions(target, &core->boot.child, layout, ranges, count);
     return count;
