@@ -19,6 +19,7 @@ int command_check(int argc, char **argv);
 int command_down(int argc, char **argv);
 int command_embed(int argc, char **argv);
 int command_exec(int argc, char **argv);
+int command_layout(int argc, char **argv);
 int command_log(int argc, char **argv);
 int command_restart(int argc, char **argv);
 int command_run(int argc, char **argv);

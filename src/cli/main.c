@@ -11,6 +11,7 @@ static const struct command {
     const char *summary; /* NULL hides it */
 } commands[] = {
     {"cc", command_cc, "Compile and link a core's program"},
+    {"layout", command_layout, "Show the memory map, and generate what follows from it"},
     {"check", command_check, "Validate the system file and its programs"},
     {"run", command_run, "Run the system until HOST ends"},
     {"exec", command_exec, "Run one image alone"},

@@ -13,7 +13,7 @@
 
 #define COPY_BYTES_MAX (1u << 30)
 
-static const struct image_format *const formats[] = {&image_elf, &image_coff, NULL};
+static const struct image_format *const formats[] = {&image_elf, &image_coff, &image_ameba, NULL};
 
 int image_damaged(struct problem *problem, const char *format, ...)
 {

@@ -32,6 +32,7 @@ struct image {
     bool foreign;       /* for a processor that is no target: it can be loaded and read, but not started */
     bool for_cell;      /* foreign, and for the SPU of a Cell processor */
     enum target target; /* unless foreign */
+    uint16_t machine;   /* the processor as ELF numbers it, or 0 */
     char processor[64]; /* in words */
     uint64_t entry;
     uint64_t start, end;  /* of the addresses that its segments use */

@@ -1,4 +1,5 @@
 /* TI's COFF2, in either byte order. Its records are packed, so they are read a field at a time. */
+#include <elf.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -93,6 +94,7 @@ static int find_processor(struct image *image, uint32_t id, struct problem *prob
             problem, YOKE_ERROR_IMAGE,
             "the COFF2 image is for processor 0x%04x; Yoke reads those for C6000, TMS470 and MSP430", id);
     image->foreign = true;
+    image->machine = id == 0x99 ? EM_TI_C6000 : 0;
     snprintf(image->processor, sizeof image->processor, "TI %s, COFF2, %s-endian", name,
              coff->big_endian ? "big" : "little");
     return 0;

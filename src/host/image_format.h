@@ -12,7 +12,7 @@ struct image_format {
     void (*close)(struct image *image); /* also after a failed open */
 };
 
-extern const struct image_format image_elf, image_coff;
+extern const struct image_format image_elf, image_coff, image_ameba;
 
 /* Returns YOKE_ERROR_IMAGE. */
 int image_damaged(struct problem *problem, const char *format, ...) __attribute__((format(printf, 2, 3)));
