@@ -7,6 +7,7 @@
 #include "host/image.h"
 #include "host/layout.h"
 #include "host/map/fit.h"
+#include "host/system_memory.h"
 
 static const struct argp parser = {
     .args_doc = "[IMAGE...]",
@@ -75,7 +76,8 @@ static int take_core(const struct system *system, const char **argument)
     return -1;
 }
 
-/* The core that the image was linked for, else the first that takes the image, or a yoke_error. */
+/* The core that the image was linked for, else the first that takes it, or a yoke_error. A vendor's image
+ * goes to a core that has its processor, else to one that has memories to check it against. */
 static int find_core(const struct system *system, const char *path, struct problem *problem)
 {
     struct image *image = image_open(path, problem);
@@ -83,10 +85,17 @@ static int find_core(const struct system *system, const char *path, struct probl
         return YOKE_ERROR_IMAGE;
     enum target target = image->target;
     bool foreign = image->foreign;
+    uint16_t machine = image->machine;
     int own = map_core_of_image(system, image);
     image_close(image);
     if (own >= 0)
         return own;
+    for (int id = 0; foreign && machine && system->map && id < system->core_count; id++) {
+        if (system->map->cores[id].machine == machine)
+            return id;
+    }
+    if (foreign && system->map)
+        return __builtin_ctzll(memory_map_cores(system->map) | UINT64_C(1) << (system->core_count - 1));
     for (int id = 0; id < system->core_count; id++) {
         if (foreign || system->cores[id].target == target)
             return id;

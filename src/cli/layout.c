@@ -82,18 +82,20 @@ int command_layout(int argc, char **argv)
         {"output", 'o', "DIR", 0, "Also write the generated files into this folder", 0},
         {0},
     };
-    struct argp parser = {.options = options,
-                          .parser = parse,
-                          .doc = "Prints the memory map, with what each core's program uses of it."
-                                 "\vThe files are a linker script, a C header and an MPU table for each core, the "
-                                 "memory map of an Xtensa core, a device-tree fragment and a drawing.",
-                          .children = cli_file_option};
+    struct argp parser = {
+        .options = options,
+        .parser = parse,
+        .doc = "Prints the memory map, with what each core's program uses of it."
+               "\vThe files are a linker script, a C header and an MPU table for each core, the "
+               "memory map of an Xtensa core, a device-tree fragment and a drawing.",
+        .children = cli_file_option};
     char *folder = NULL;
     argp_parse(&parser, argc, argv, 0, NULL, &folder);
     struct system *system = cli_read_system(NULL);
     if (!system)
         return CLI_FAILURE;
-    bool good = system->map || !cli_fail("%s has no memories; add 'board' or 'memories'", cli_system_path(NULL));
+    bool good =
+        system->map || !cli_fail("%s has no memories; add 'board' or 'memories'", cli_system_path(NULL));
     if (good) {
         map_measure_programs(system, used);
         map_write_table(stdout, system, used);

@@ -97,8 +97,9 @@ static int parse(struct image *image, struct problem *problem)
             return result == 0 ? check_segments(image, problem) : result;
         }
     }
-    return problem_set(problem, YOKE_ERROR_IMAGE,
-                       "not a program: neither ELF, TI COFF2 nor a script that starts with #!");
+    return problem_set(
+        problem, YOKE_ERROR_IMAGE,
+        "not a program: neither ELF, TI COFF2, Ameba's dsp.bin nor a script that starts with #!");
 }
 
 struct image *image_parse(const char *path, void *bytes, size_t size, struct problem *problem)

@@ -1,4 +1,5 @@
-/* Ameba's dsp.bin: a chain of sub-images, each a 32-byte header and its payload. dsp_all.bin has a manifest first. */
+/* Ameba's dsp.bin: a chain of sub-images, each a 32-byte header and its payload. dsp_all.bin has a manifest
+ * first. */
 #include <elf.h>
 #include <stdio.h>
 #include <string.h>
@@ -30,9 +31,9 @@ static bool has_manifest(const unsigned char *bytes, size_t size)
 static bool recognises(const unsigned char *bytes, size_t size)
 {
     static const char filler[] = "\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF";
-    return size >= HEADER_BYTES && (memcmp(bytes, magic, sizeof magic) == 0 ||
-                                    memcmp(bytes + HEADER_BYTES / 2, filler, HEADER_BYTES / 2) == 0 ||
-                                    has_manifest(bytes, size));
+    return size >= HEADER_BYTES &&
+           (memcmp(bytes, magic, sizeof magic) == 0 ||
+            memcmp(bytes + HEADER_BYTES / 2, filler, HEADER_BYTES / 2) == 0 || has_manifest(bytes, size));
 }
 
 static int open_chain(struct image *image, struct problem *problem)

@@ -20,8 +20,8 @@ static void add_setting(const struct setting *setting, void *context)
     size_t length = strlen(problem->text);
     if (setting->used && setting->kconfig_line && setting->value > 1)
         snprintf(problem->text + length, sizeof problem->text - length, "%s%s=%" PRId64,
-                 strstr(problem->text, "; the layout follows ") ? ", " : "; the layout follows ", setting->name,
-                 setting->value);
+                 strstr(problem->text, "; the layout follows ") ? ", " : "; the layout follows ",
+                 setting->name, setting->value);
 }
 
 /* Completes the message with the cure, and with the Kconfig sizes that may have changed since the build. */
@@ -34,8 +34,8 @@ static int misfit(const struct fitting *fitting, const struct problem *cause)
 }
 
 /* Names the section that holds a byte of a segment, or else the nearest one below it. */
-static void describe(const struct image *image, const struct image_segment *segment, uint64_t into, char *text,
-                     size_t capacity)
+static void describe(const struct image *image, const struct image_segment *segment, uint64_t into,
+                     char *text, size_t capacity)
 {
     const struct image_section *best = NULL;
     for (size_t index = 0; index < image->section_count; index++) {
@@ -47,8 +47,8 @@ static void describe(const struct image *image, const struct image_segment *segm
     if (best)
         snprintf(text, capacity, "section %s", best->name);
     else
-        snprintf(text, capacity, "the %s at 0x%08" PRIX64, image->format == &image_ameba ? "sub-image" : "segment",
-                 segment->load_address);
+        snprintf(text, capacity, "the %s at 0x%08" PRIX64,
+                 image->format == &image_ameba ? "sub-image" : "segment", segment->load_address);
 }
 
 /* The memory that a core finds at an address, and where it starts there. */
@@ -90,30 +90,34 @@ static int check_segment(const struct fitting *fitting, const struct image_segme
     uint64_t segment_end = segment->load_address + segment->memory_size;
     if (segment->load_address < start) {
         problem_set(&cause, 0,
-                    "%s loads at 0x%08" PRIX64 ", %" PRIu64 " bytes below the part of %s that core %s has now, "
+                    "%s loads at 0x%08" PRIX64 ", %" PRIu64
+                    " bytes below the part of %s that core %s has now, "
                     "which starts at 0x%08" PRIX64,
                     what, segment->load_address, start - segment->load_address, memory->name, core, start);
         return misfit(fitting, &cause);
     }
     if (segment_end > end) {
         describe(fitting->image, segment, segment->memory_size - 1, what, sizeof what);
-        problem_set(&cause, 0, "%s exceeds the part of %s that core %s has by %" PRIu64 " bytes; it ends at 0x%08" PRIX64,
+        problem_set(&cause, 0,
+                    "%s exceeds the part of %s that core %s has by %" PRIu64
+                    " bytes; it ends at 0x%08" PRIX64,
                     what, memory->name, core, segment_end - end, end);
         return misfit(fitting, &cause);
     }
-    for (const struct system_region *region = system->regions; region < system->regions + system->region_count;
-         region++) {
+    for (const struct system_region *region = system->regions;
+         region < system->regions + system->region_count; region++) {
         uint64_t at = base + region->offset;
         if (region->memory == memory && segment->load_address < at + region->size && at < segment_end) {
-            problem_set(&cause, 0, "%s overlaps region %s, which lies at 0x%08" PRIX64 " in %s", what, region->name,
-                        at, memory->name);
+            problem_set(&cause, 0, "%s overlaps region %s, which lies at 0x%08" PRIX64 " in %s", what,
+                        region->name, at, memory->name);
             return misfit(fitting, &cause);
         }
     }
     return YOKE_OK;
 }
 
-/* The boot code jumps to the start of the DSP's slice, so an image that fits elsewhere in it is still stale. */
+/* The boot code jumps to the start of the DSP's slice, so an image that fits elsewhere in it is still stale.
+ */
 static int check_entry_table(const struct fitting *fitting)
 {
     const struct memory_map *map = fitting->system->map;
@@ -142,14 +146,15 @@ static int check_entry_table(const struct fitting *fitting)
     return misfit(fitting, &cause);
 }
 
-int map_check_foreign(const struct system *system, int core, const struct image *image, struct problem *problem)
+int map_check_foreign(const struct system *system, int core, const struct image *image,
+                      struct problem *problem)
 {
     if (!(memory_map_cores(system->map) >> core & 1))
         return YOKE_OK;
     uint16_t machine = system->map->cores[core].machine;
     if (machine && machine != image->machine)
-        return problem_set(problem, YOKE_ERROR_IMAGE, "%s (%s) is not for the processor of core %s", image->path,
-                           image->processor, system->cores[core].name);
+        return problem_set(problem, YOKE_ERROR_IMAGE, "%s (%s) is not for the processor of core %s",
+                           image->path, image->processor, system->cores[core].name);
     struct fitting fitting = {system, core, image, problem};
     int result = image->format == &image_ameba ? check_entry_table(&fitting) : YOKE_OK;
     for (size_t index = 0; result == YOKE_OK && index < image->segment_count; index++)

@@ -4,8 +4,9 @@
 
 #include "host/image.h"
 
-/* Checks that everything which the image loads lies in memory that is the core's. Returns 0, also for a core that
- * sees no memories, or YOKE_ERROR_IMAGE. */
-int map_check_foreign(const struct system *system, int core, const struct image *image, struct problem *problem);
+/* Checks that everything which the image loads lies in memory that is the core's. Returns 0, also for a core
+ * that sees no memories, or YOKE_ERROR_IMAGE. */
+int map_check_foreign(const struct system *system, int core, const struct image *image,
+                      struct problem *problem);
 
 #endif

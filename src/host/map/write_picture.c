@@ -1,4 +1,5 @@
-/* The layout for people: a table and a drawing of each memory's pieces, with what the programs use of them. */
+/* The layout for people: a table and a drawing of each memory's pieces, with what the programs use of them.
+ */
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -40,9 +41,10 @@ static int64_t use_of(const struct image *image, const struct system_memory *mem
         return -1;
     start = (uint64_t)memory->addresses[core] + slice->offset;
     end = start;
-    for (const struct image_segment *segment = image->segments; segment < image->segments + image->segment_count;
-         segment++) {
-        if (segment->load_address - start < slice->usable && segment->load_address + segment->memory_size > end)
+    for (const struct image_segment *segment = image->segments;
+         segment < image->segments + image->segment_count; segment++) {
+        if (segment->load_address - start < slice->usable &&
+            segment->load_address + segment->memory_size > end)
             end = segment->load_address + segment->memory_size;
     }
     return (int64_t)(end - start);
@@ -73,7 +75,8 @@ static void cut_into_pieces(const struct system *system, int index, map_usage us
 {
     const struct system_memory *memory = &system->map->memories[index];
     pieces->count = 0;
-    for (const struct memory_slice *slice = memory->slices; slice < memory->slices + memory->slice_count; slice++) {
+    for (const struct memory_slice *slice = memory->slices; slice < memory->slices + memory->slice_count;
+         slice++) {
         struct piece piece = {slice->is_owned ? PIECE_SLICE : PIECE_RESERVED, slice->name, slice->offset,
                               slice->usable, -1};
         for (int core = 0; core < system->core_count; core++) {
@@ -83,17 +86,19 @@ static void cut_into_pieces(const struct system *system, int index, map_usage us
         if (piece.size)
             pieces->list[pieces->count++] = piece;
     }
-    for (const struct system_region *region = system->regions; region < system->regions + system->region_count;
-         region++) {
+    for (const struct system_region *region = system->regions;
+         region < system->regions + system->region_count; region++) {
         if (region->memory == memory)
-            pieces->list[pieces->count++] = (struct piece){PIECE_REGION, region->name, region->offset, region->size, -1};
+            pieces->list[pieces->count++] =
+                (struct piece){PIECE_REGION, region->name, region->offset, region->size, -1};
     }
     qsort(pieces->list, (size_t)pieces->count, sizeof *pieces->list, by_offset);
     uint32_t reached = 0;
     for (int next = 0, assigned = pieces->count; next <= assigned; next++) {
         uint32_t start = next < assigned ? pieces->list[next].offset : memory->size;
         if (start > reached)
-            pieces->list[pieces->count++] = (struct piece){PIECE_UNASSIGNED, "", reached, start - reached, -1};
+            pieces->list[pieces->count++] =
+                (struct piece){PIECE_UNASSIGNED, "", reached, start - reached, -1};
         if (next < assigned && start + pieces->list[next].size > reached)
             reached = start + pieces->list[next].size;
     }
@@ -107,12 +112,14 @@ void map_write_table(FILE *out, const struct system *system, map_usage used)
         struct pieces pieces;
         cut_into_pieces(system, index, used, &pieces);
         fprintf(out, "%s%s: 0x%X bytes at 0x%08X, %s%s\n", index ? "\n" : "", memory->name, memory->size,
-                memory->address, memory->cached ? "cached" : "uncached", memory->local ? ", one per core" : "");
-        fprintf(out, "  %-10s %-12s %-10s %-10s %-10s %-10s %s\n", "", "", "start", "end", "size", "used", "free");
+                memory->address, memory->cached ? "cached" : "uncached",
+                memory->local ? ", one per core" : "");
+        fprintf(out, "  %-10s %-12s %-10s %-10s %-10s %-10s %s\n", "", "", "start", "end", "size", "used",
+                "free");
         for (const struct piece *piece = pieces.list; piece < pieces.list + pieces.count; piece++) {
             uint64_t start = (uint64_t)memory->address + piece->offset;
-            fprintf(out, "  %-10s %-12s 0x%08" PRIX64 " 0x%08" PRIX64 " 0x%08X", kind_names[piece->kind], piece->name,
-                    start, start + piece->size, piece->size);
+            fprintf(out, "  %-10s %-12s 0x%08" PRIX64 " 0x%08" PRIX64 " 0x%08X", kind_names[piece->kind],
+                    piece->name, start, start + piece->size, piece->size);
             if (piece->used > piece->size)
                 fprintf(out, " 0x%08" PRIX64 " over by 0x%" PRIX64, piece->used, piece->used - piece->size);
             else if (piece->used >= 0)
@@ -147,15 +154,16 @@ enum {
 static void draw_piece(FILE *out, const struct piece *piece, uint32_t base, int x, int y, int height)
 {
     static const char *const colours[] = {"#bcd9f2", "#d6d6d6", "#c4e6b8", "#ffffff"};
-    fprintf(out, "<rect x='%d' y='%d' width='%d' height='%d' fill='%s' stroke='#444'/>\n", x + LABEL, y, BOX, height,
-            colours[piece->kind]);
+    fprintf(out, "<rect x='%d' y='%d' width='%d' height='%d' fill='%s' stroke='#444'/>\n", x + LABEL, y, BOX,
+            height, colours[piece->kind]);
     if (piece->used > 0)
         fprintf(out, "<rect x='%d' y='%d' width='6' height='%d' fill='#1f5f99'/>\n", x + LABEL, y,
                 piece->used >= piece->size ? height : 1 + (int)(piece->used * (height - 1) / piece->size));
-    fprintf(out, "<text x='%d' y='%d'>0x%08X</text>\n<text x='%d' y='%d'>", x + 5, y + 10, base + piece->offset,
-            x + LABEL + 10, y + 16);
+    fprintf(out, "<text x='%d' y='%d'>0x%08X</text>\n<text x='%d' y='%d'>", x + 5, y + 10,
+            base + piece->offset, x + LABEL + 10, y + 16);
     write_text(out, *piece->name ? piece->name : kind_names[piece->kind]);
-    fprintf(out, " %u%s</text>\n", piece->size % 1024 ? piece->size : piece->size / 1024, piece->size % 1024 ? " B" : "K");
+    fprintf(out, " %u%s</text>\n", piece->size % 1024 ? piece->size : piece->size / 1024,
+            piece->size % 1024 ? " B" : "K");
 }
 
 void map_write_svg(FILE *out, const struct system *system, map_usage used)

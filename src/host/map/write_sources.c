@@ -5,27 +5,30 @@
 #include "host/map/write.h"
 
 #define GENERATED "/* Written by `yoke layout`. Change the system file, not this. */\n"
-#define EACH_MEMORY(memory, map) \
-    for (const struct system_memory *memory = (map)->memories; (memory) < (map)->memories + (map)->count; (memory)++)
+#define EACH_MEMORY(memory, map)                                                                          \
+    for (const struct system_memory *memory = (map)->memories; (memory) < (map)->memories + (map)->count; \
+         (memory)++)
 
 struct identifier map_identifier_for(const char *name)
 {
     struct identifier identifier = {{0}};
     for (size_t index = 0; name[index] && index < MEMORY_NAME_BYTES; index++)
-        identifier.text[index] = (char)(isalnum((unsigned char)name[index]) ? toupper((unsigned char)name[index]) : '_');
+        identifier.text[index] =
+            (char)(isalnum((unsigned char)name[index]) ? toupper((unsigned char)name[index]) : '_');
     return identifier;
 }
 
 static void define_range(FILE *out, const char *kind, const char *name, uint32_t start, uint32_t size)
 {
     struct identifier identifier = map_identifier_for(name);
-    fprintf(out, "#define YOKE_%s_%s_BASE 0x%08Xu\n#define YOKE_%s_%s_SIZE 0x%08Xu\n", kind, identifier.text, start,
-            kind, identifier.text, size);
+    fprintf(out, "#define YOKE_%s_%s_BASE 0x%08Xu\n#define YOKE_%s_%s_SIZE 0x%08Xu\n", kind, identifier.text,
+            start, kind, identifier.text, size);
 }
 
 void map_write_header(FILE *out, const struct system *system, int core)
 {
-    fprintf(out, GENERATED "#ifndef YOKE_LAYOUT_H\n#define YOKE_LAYOUT_H\n\n#define YOKE_LAYOUT_CORE %d\n", core);
+    fprintf(out, GENERATED "#ifndef YOKE_LAYOUT_H\n#define YOKE_LAYOUT_H\n\n#define YOKE_LAYOUT_CORE %d\n",
+            core);
     EACH_MEMORY(memory, system->map)
     {
         if (!memory_is_seen(memory, core))
@@ -38,7 +41,8 @@ void map_write_header(FILE *out, const struct system *system, int core)
         for (int id = 0; id < system->region_count; id++) {
             const struct system_region *region = &system->regions[id];
             if (region->memory == memory && region->cores >> core & 1)
-                define_range(out, "REGION", region->name, memory->addresses[core] + region->offset, region->size);
+                define_range(out, "REGION", region->name, memory->addresses[core] + region->offset,
+                             region->size);
         }
     }
     fputs("\n#endif\n", out);
@@ -53,10 +57,13 @@ void map_write_mpu_table(FILE *out, const struct system *system, int core)
     fputs(GENERATED, out);
     if (xtensa)
         fputs("#include <xtensa/hal.h>\n\n"
-              "const struct xthal_MPU_entry __xt_mpu_init_table[] __attribute__((section(\".ResetVector.text\"))) = {\n",
+              "const struct xthal_MPU_entry __xt_mpu_init_table[] "
+              "__attribute__((section(\".ResetVector.text\"))) = {\n",
               out);
     else
-        fputs("/* Define YOKE_MPU_ENTRY(address, access, type) and include this. An entry reaches to the next. */\n", out);
+        fputs("/* Define YOKE_MPU_ENTRY(address, access, type) and include this. An entry reaches to the "
+              "next. */\n",
+              out);
     for (const struct mpu_entry *entry = own->mpu; entry < own->mpu + own->mpu_count; entry++) {
         struct identifier type = map_identifier_for(mpu_types[entry->type]);
         if (xtensa)
@@ -83,7 +90,8 @@ void map_write_xtensa_memory(FILE *out, const struct system *system, int core)
     const struct core_memory *own = &system->map->cores[core];
     fputs(GENERATED "MEMORY\n{\n", out);
     for (int index = 0; index < own->segment_count; index++)
-        write_segment(out, own->segments[index].name, own->segments[index].address, own->segments[index].size);
+        write_segment(out, own->segments[index].name, own->segments[index].address,
+                      own->segments[index].size);
     EACH_MEMORY(memory, system->map)
     {
         const struct memory_slice *slice = memory_slice_of(memory, core);
@@ -98,22 +106,26 @@ static void write_node(FILE *out, const char *kind, const char *name, const char
                        uint32_t size)
 {
     fprintf(out,
-            "\n\t\tyoke_%s_%s%s%s: yoke-%s@%x {\n\t\t\treg = <0x0 0x%08x 0x0 0x%x>;\n\t\t\tno-map;\n\t\t};\n", kind,
-            map_identifier_for(name).text, *part ? "_" : "", map_identifier_for(part).text, kind, address, address,
-            size);
+            "\n\t\tyoke_%s_%s%s%s: yoke-%s@%x {\n\t\t\treg = <0x0 0x%08x 0x0 0x%x>;\n\t\t\tno-map;\n\t\t};\n",
+            kind, map_identifier_for(name).text, *part ? "_" : "", map_identifier_for(part).text, kind,
+            address, address, size);
 }
 
-/* What Linux must keep off: the other cores' slices, and the regions. A local memory has no address on its bus. */
+/* What Linux must keep off: the other cores' slices, and the regions. A local memory has no address on its
+ * bus. */
 void map_write_device_tree(FILE *out, const struct system *system)
 {
     int host = system_find_core(system, "HOST");
-    fputs(GENERATED "/ {\n\treserved-memory {\n\t\t#address-cells = <2>;\n\t\t#size-cells = <2>;\n\t\tranges;\n", out);
+    fputs(GENERATED
+          "/ {\n\treserved-memory {\n\t\t#address-cells = <2>;\n\t\t#size-cells = <2>;\n\t\tranges;\n",
+          out);
     EACH_MEMORY(memory, system->map)
     {
         for (int index = 0; !memory->local && index < memory->slice_count; index++) {
             const struct memory_slice *slice = &memory->slices[index];
             if (slice->usable && !(host >= 0 && slice->cores >> host & 1))
-                write_node(out, "slice", memory->name, slice->name, memory->address + slice->offset, slice->usable);
+                write_node(out, "slice", memory->name, slice->name, memory->address + slice->offset,
+                           slice->usable);
         }
         for (int id = 0; id < system->region_count; id++) {
             const struct system_region *region = &system->regions[id];
