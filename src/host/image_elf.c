@@ -26,6 +26,7 @@ static void find_target(struct image *image, const GElf_Ehdr *header)
     else
         image->foreign = true;
     image->for_cell = header->e_machine == EM_SPU;
+    image->machine = header->e_machine;
     if (image->foreign)
         snprintf(image->processor, sizeof image->processor, "%sELF machine %u, %d-bit, %s-endian",
                  header->e_machine == EM_TI_C6000 ? "TI C6000, " : "", header->e_machine,
