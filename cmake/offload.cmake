@@ -19,7 +19,7 @@ include(\"\${CMAKE_CURRENT_LIST_DIR}/embed.cmake\")
 set(offload "${PROJECT_SOURCE_DIR}/src/offload")
 yoke_glob(YOKE_OFFLOAD_SOURCES "${offload}/host/*.c")
 list(APPEND YOKE_OFFLOAD_SOURCES "${offload}/bell.c")
-foreach(part child driver_qemu_gdb driver_qemu_machine image image_coff image_elf image_embedded problem
+foreach(part child driver_qemu_gdb driver_qemu_machine image image_ameba image_coff image_elf image_embedded problem
         spelling target)
     list(APPEND YOKE_OFFLOAD_SOURCES "${PROJECT_SOURCE_DIR}/src/host/${part}.c")
 endforeach()

@@ -98,7 +98,7 @@ int command_layout(int argc, char **argv)
         system->map || !cli_fail("%s has no memories; add 'board' or 'memories'", cli_system_path(NULL));
     if (good) {
         map_measure_programs(system, used);
-        map_write_table(stdout, system, used);
+        map_write_listing(stdout, system, used);
         good = !folder || write_files(folder, system);
     }
     system_free(system);

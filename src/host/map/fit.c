@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "host/allocated.h"
+#include "host/map/fit_foreign.h"
 #include "host/map/script.h"
 
 #define FACT "fact "
@@ -183,6 +184,8 @@ static int check_stamp(const struct system *system, int core, const struct image
 
 int map_check_image(const struct system *system, int core, const struct image *image, struct problem *problem)
 {
+    if (image->foreign)
+        return map_check_foreign(system, core, image, problem);
     /* A system that was made up for one program has no layout to disagree with. */
     char *stamp = system->path ? read_stamp(image) : NULL;
     int result = stamp ? check_stamp(system, core, image, stamp, problem) : 0;

@@ -22,7 +22,7 @@ struct identifier map_identifier_for(const char *name);
 /* write_picture.c. `used` is by memory and core, and negative where it is not known. */
 typedef int64_t map_usage[YOKE_MEMORIES_MAX][YOKE_CORES_MAX];
 void map_measure_programs(const struct system *system, map_usage used);
-void map_write_table(FILE *out, const struct system *system, map_usage used);
+void map_write_listing(FILE *out, const struct system *system, map_usage used);
 void map_write_svg(FILE *out, const struct system *system, map_usage used);
 
 #endif

@@ -105,7 +105,7 @@ static void cut_into_pieces(const struct system *system, int index, map_usage us
     qsort(pieces->list, (size_t)pieces->count, sizeof *pieces->list, by_offset);
 }
 
-void map_write_table(FILE *out, const struct system *system, map_usage used)
+void map_write_listing(FILE *out, const struct system *system, map_usage used)
 {
     for (int index = 0; index < system->map->count; index++) {
         const struct system_memory *memory = &system->map->memories[index];

@@ -21,6 +21,7 @@
 #define image_check_embeddable yoke_image_check_embeddable
 #define image_check_runnable yoke_image_check_runnable
 #define image_close yoke_image_close
+#define image_ameba yoke_image_ameba
 #define image_coff yoke_image_coff
 #define image_copy_file yoke_image_copy_file
 #define image_damaged yoke_image_damaged
