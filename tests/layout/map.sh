@@ -89,7 +89,7 @@ echo CONFIG_PSRAM_KM4_IMG2_KB=1024 >.config
 expect 1 'now starts at 0x60280020 in PSRAM, but it was built for 0x60300020' yoke check dsp.bin
 expect 1 'CONFIG_PSRAM_KM4_IMG2_KB=1024' yoke check dsp.bin
 sed -i 's/name: DSP/name: DSP, program: dsp.bin/' yoke.yaml
-expect 1 'the image is stale' yoke run
+expect 1 'the image is stale' yoke check
 
 [[ " $* " == *" m33 "* ]] || exit 0
 
