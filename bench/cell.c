@@ -7,7 +7,7 @@
 #include "bench/machine.h"
 
 enum {
-    HEIGHT = 8192,
+    HEIGHT = 16384,
     BYTES = HEIGHT * WIDTH,
     SHADE = 7
 };
@@ -49,7 +49,7 @@ static double milliseconds(struct bench_side *side)
     return (double)took / 1e6;
 }
 
-BENCH_SCENARIO(.name = "cell-filter", .title = "a median filter over 4096 x 8192 pixels, through libspe2",
+BENCH_SCENARIO(.name = "cell-filter", .title = "a median filter over 4096 x 16384 pixels, through libspe2",
                .unit = "ms", .order = 89, .sides = 1, .measure = milliseconds,
                .targets = {{BENCH_FASTER, "eight-contexts", "one-context", 1.7}})
 
