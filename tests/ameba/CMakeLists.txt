@@ -15,5 +15,10 @@ foreach(target IN LISTS YOKE_TARGETS)
     add_script_test(idma ${target})
 endforeach()
 
+foreach(target native ${YOKE_FIRMWARE_TARGETS})
+    add_script_test(board ${target})
+endforeach()
+add_script_test(checker native)
+
 # The scripts build this one with a board. Here it only tells the linter how to read it.
 yoke_program(ameba-heaps TARGET native SOURCES heaps.c API ameba EXCLUDE_FROM_ALL)
