@@ -75,6 +75,20 @@ static void stale(void)
     seen = words[0]; /* stale now */
 }
 
+/* Two instructions of one line make the mistake, as in an unrolled loop. */
+static void twice(void)
+{
+    meet();
+    if (is_host) {
+        words[0] = 3, words[1] = 4; /* twice earlier */
+        write_back();
+    }
+    meet();
+    if (right)
+        invalidate();
+    seen = words[0] + words[1]; /* twice now */
+}
+
 static void copied(void)
 {
     char text[8];
@@ -234,17 +248,10 @@ static void filled(void)
 static const struct {
     const char *name;
     void (*body)(void);
-} cases[] = {{"stale", stale},
-             {"copied", copied},
-             {"unwritten", unwritten},
-             {"shared", shared},
-             {"overwritten", overwritten},
-             {"dropped", dropped},
-             {"sent", sent},
-             {"streamed", streamed},
-             {"polled", polled},
-             {"early", early},
-             {"fed", fed},
+} cases[] = {{"stale", stale},         {"twice", twice},   {"copied", copied},
+             {"unwritten", unwritten}, {"shared", shared}, {"overwritten", overwritten},
+             {"dropped", dropped},     {"sent", sent},     {"streamed", streamed},
+             {"polled", polled},       {"early", early},   {"fed", fed},
              {"filled", filled}};
 
 int main(int argc, char **argv)

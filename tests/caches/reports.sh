@@ -44,6 +44,7 @@ yoke cc --instrument -O2 -c "$here/mistakes.c"
 yoke cc -g -fsanitize=thread -I"$here/../../src" -include model/library_hooks.h -c "$here/engine.c"
 yoke cc --instrument -no-pie mistakes.o engine.o -o checked
 reports stale "read of stale data, at DATA + 0x0" 0
+reports twice "read of stale data" 0
 reports copied "read of stale data" 0
 reports polled "read of stale data"
 reports unwritten "write never written back before hand-over" 0

@@ -26,9 +26,8 @@ static void print_new_reports(void)
 {
     for (size_t index = 0; index < SHADOW_REPORTS; index++) {
         if (!printed[index] && __atomic_load_n(&shadow->report[index].complete, __ATOMIC_ACQUIRE)) {
-            report_print(shadow, &shadow->report[index]);
+            printed_count += report_print(shadow, &shadow->report[index]);
             printed[index] = true;
-            printed_count++;
         }
     }
 }

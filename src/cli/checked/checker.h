@@ -12,7 +12,7 @@ bool checker_open(const struct system *system, uint32_t seed);
 /* Prints the last reports. False if there were any, or if nothing could be checked. */
 bool checker_close(void);
 
-/* reports.c: writes one report to standard error. */
-void report_print(const struct shadow *shadow, const struct shadow_report *report);
+/* reports.c: writes one report to standard error. False if it would repeat an earlier one. */
+bool report_print(const struct shadow *shadow, const struct shadow_report *report);
 
 #endif

@@ -69,19 +69,42 @@ static void print_site(FILE *out, const struct shadow *shadow, const char *deed,
     fputc('\n', out);
 }
 
-void report_print(const struct shadow *shadow, const struct shadow_report *report)
+/* The compiler makes several instructions of one line, and each of them is a site. Keeps a new `text`. */
+static bool is_repeat(unsigned kind, char *text)
 {
-    char *text = NULL;
+    static struct {
+        unsigned kind;
+        char *text;
+    } told[SHADOW_REPORTS];
+    for (size_t index = 0; index < SHADOW_REPORTS; index++) {
+        if (!told[index].text) {
+            told[index].kind = kind;
+            told[index].text = text;
+            return false;
+        }
+        if (told[index].kind == kind && strcmp(told[index].text, text) == 0)
+            break;
+    }
+    free(text);
+    return true;
+}
+
+bool report_print(const struct shadow *shadow, const struct shadow_report *report)
+{
+    char *sites = NULL;
     size_t size;
     unsigned kind = report->kind;
-    FILE *out = kind && kind < REPORT_KINDS ? open_memstream(&text, &size) : NULL;
-    if (!out)
-        return;
-    fprintf(out, "%s, at %.*s\n", texts[kind].title, (int)sizeof report->place, report->place);
+    FILE *out = kind && kind < REPORT_KINDS ? open_memstream(&sites, &size) : NULL;
+    if (!out) {
+        cli_fail("cache error, whose report cannot be read");
+        return true;
+    }
     print_site(out, shadow, texts[kind].now, report->site);
     print_site(out, shadow, texts[kind].earlier, report->earlier_site);
-    fprintf(out, "  cure: %s", texts[kind].cure);
     fclose(out);
-    fprintf(stderr, "yoke: cache error: %s\n", text);
-    free(text);
+    if (is_repeat(kind, sites))
+        return false;
+    fprintf(stderr, "yoke: cache error: %s, at %.*s\n%s  cure: %s\n", texts[kind].title,
+            (int)sizeof report->place, report->place, sites, texts[kind].cure);
+    return true;
 }
