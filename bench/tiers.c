@@ -190,23 +190,28 @@ static double measure_blocks(struct bench_side *side)
     return (double)(bench_now() - start) / (double)count;
 }
 
-#define BUFFER_SCENARIO(name_, text, bytes, position, ...)                                               \
-    BENCH_SCENARIO(.name = (name_), .title = "Copy and compute, equally long: " text,                    \
-                   .unit = "ns per block", .order = (position), .sides = 1, .size = (bytes),             \
-                   .measure = measure_blocks, .targets = {{BENCH_FASTER, "double", "serial", 1.7}})      \
-    BENCH_ROW(.scenario = (name_), .contender = "double", .description = "yoke_dma_run_stream()",        \
-              .open = open_dma, .run = run_double, __VA_ARGS__)                                          \
-    BENCH_ROW(.scenario = (name_), .contender = "serial", .description = "one buffer", .open = open_dma, \
+#define BUFFER_SCENARIO(name_, text, bytes, position, also, ...)                                          \
+    BENCH_SCENARIO(.name = (name_), .title = "Copy and compute, equally long: " text,                     \
+                   .unit = "ns per block", .order = (position), .sides = 1, .size = (bytes),              \
+                   .measure = measure_blocks, .targets = {{BENCH_FASTER, "double", "serial", 1.7}, also}) \
+    BENCH_ROW(.scenario = (name_), .contender = "double", .description = "yoke_dma_run_stream()",         \
+              .open = open_dma, .run = run_double, __VA_ARGS__)                                           \
+    BENCH_ROW(.scenario = (name_), .contender = "serial", .description = "one buffer", .open = open_dma,  \
               .run = run_serial, __VA_ARGS__)
 #define TIMED .prepare = start_timing, .release = stop_timing
+/* Without a model, a program that has no DMA would not wait for a thread's copy but make its own. */
+#define AGAINST_MEMCPY                        \
+    {                                         \
+        BENCH_FASTER, "double", "memcpy", 1.7 \
+    }
 
-BUFFER_SCENARIO("double-64k", "64 KiB", 64 << 10, 410, .prepare = NULL)
-BUFFER_SCENARIO("double-1m", "1 MiB", 1 << 20, 411, .prepare = NULL)
+BUFFER_SCENARIO("double-64k", "64 KiB", 64 << 10, 410, AGAINST_MEMCPY, .prepare = NULL)
+BUFFER_SCENARIO("double-1m", "1 MiB", 1 << 20, 411, AGAINST_MEMCPY, .prepare = NULL)
 BENCH_ROW(.scenario = "double-64k", .contender = "memcpy", .description = "serial, with no DMA",
           .open = open_dma, .run = run_serial)
 BENCH_ROW(.scenario = "double-1m", .contender = "memcpy", .description = "serial, with no DMA",
           .open = open_dma, .run = run_serial)
-BUFFER_SCENARIO("double-timed", "64 KiB under --timing", 64 << 10, 412, TIMED)
+BUFFER_SCENARIO("double-timed", "64 KiB under --timing", 64 << 10, 412, {0}, TIMED)
 
 static void run_copies(struct bench_side *side, uint64_t count, uint64_t *stamps)
 {
