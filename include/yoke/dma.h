@@ -7,8 +7,10 @@
  *     yoke_dma_slot ring[2];
  *     yoke_dma *dma;
  *     yoke_dma_open(&(yoke_dma_config){.ring = ring, .ring_slots = 2}, &dma);
- *     int number = yoke_dma_push(dma, &(yoke_dma_copy){.to = near, .from = far, .size = size}, NULL,
- * deadline); compute(); yoke_dma_wait(dma, number, deadline);
+ *     yoke_dma_copy copy = {.to = near, .from = far, .size = size};
+ *     int number = yoke_dma_push(dma, &copy, NULL, deadline);
+ *     compute();
+ *     yoke_dma_wait(dma, number, deadline);
  *
  * Until a task has ended, do not write its sources, touch its destinations, or change or free the task and
  * its list. A wait that times out ends nothing; yoke_dma_abort() does.
@@ -16,7 +18,8 @@
  * If a copy fails, its task ends with that error and those behind it with YOKE_ERROR_STATE. The channel's
  * calls then give the error until yoke_dma_abort().
  *
- * Everything here works without yoke_attach(). All but opening, closing and streaming is interrupt-safe. */
+ * Everything here works without yoke_attach(). All but opening, closing and streaming is interrupt-safe.
+ * Threads may share a channel. A child of fork() may use one that was idle. */
 #ifndef YOKE_DMA_H
 #define YOKE_DMA_H
 

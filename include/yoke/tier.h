@@ -3,11 +3,13 @@
  *     int8_t *weights = yoke_tier_alloc(yoke_memory_find("DTCM0"), 4096);
  *
  * A block is aligned to 16 bytes and always lies in the memory that was asked for. The heap's bookkeeping
- * takes 4% of the tail and up to 2 KiB, and none of it stands between the blocks. Allocating and freeing take
- * constant time, but the first call for a memory sets its heap up.
+ * takes 4% of the tail and up to 2 KiB, and none of it stands between the blocks. The first call for a memory
+ * sets its heap up. After that, allocating and freeing take constant time on firmware. On Linux up to 4096
+ * freed blocks wait for reuse, and a large or failing request merges them first.
  *
  * Everything here works without yoke_attach() and never waits. It is interrupt-safe, except on a block from
- * malloc() and for yoke_tier_dump(). Blocks are private to the core: yoke/heap.h has the shared ones. */
+ * malloc() and for yoke_tier_dump(). Blocks are private to the core: yoke/heap.h has the shared ones. In a
+ * child of fork(), a heap works only if its memory is not shared and no other thread was using it. */
 #ifndef YOKE_TIER_H
 #define YOKE_TIER_H
 

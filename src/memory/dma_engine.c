@@ -282,3 +282,8 @@ void yoke_dma_interrupt(yoke_dma *dma)
 {
     yoke_dma_advance(dma, dma_enter(dma));
 }
+
+void yoke_dma_lose_engine(yoke_dma *dma)
+{
+    __builtin_memset(&dma->lock, 0, sizeof dma->lock);
+}

@@ -23,4 +23,7 @@ void yoke_port_ring_self(uint32_t channels);
  * option. Once it has been given, it stays mapped. */
 void *yoke_port_timed_area(void);
 
+/* For the port, in a child of fork(): frees the channel's lock, which the lost engine may have held. */
+void yoke_dma_lose_engine(yoke_dma *dma);
+
 #endif

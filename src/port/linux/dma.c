@@ -148,8 +148,12 @@ static void stop(void *context)
 
 static void lose_threads(void)
 {
-    for (uint32_t channel = 0; channel < YOKE_PORT_DMA_CHANNELS; channel++)
+    for (uint32_t channel = 0; channel < YOKE_PORT_DMA_CHANNELS; channel++) {
+        /* A thread is still in its interrupt for a moment after a wait has seen the copy end. */
+        if (engines[channel].has_thread)
+            yoke_dma_lose_engine(engines[channel].dma);
         engines[channel].has_thread = false;
+    }
 }
 
 __attribute__((constructor)) static void watch_forks(void)
