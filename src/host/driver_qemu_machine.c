@@ -44,7 +44,8 @@ static void add_rv32_options(struct command *command, const struct wiring *wirin
 static void add_m33_options(struct command *command, const struct wiring *wiring)
 {
     (void)wiring;
-    add(command, " -machine mps2-an521,memory-backend=window");
+    /* The board leaves the DSP instructions out of its first core, but gcc uses them for any Cortex-M33. */
+    add(command, " -machine mps2-an521,memory-backend=window -global sse-200.CPU0_DSP=on");
 }
 
 const struct machine *machine_for(enum target target)
