@@ -1,4 +1,4 @@
-/* What the tests of RingIO and FrameQ share: turns, and counting a notifier's calls. */
+/* What several cases share: turns, and counting a notifier's calls. */
 #ifndef SYSLINK_TEST_CALLS_H
 #define SYSLINK_TEST_CALLS_H
 

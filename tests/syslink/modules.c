@@ -1,5 +1,5 @@
 /* Set-up, the tables and the utilities. The first case must run before any other. */
-#include "cases.h"
+#include "calls.h"
 
 #if !YOKE_TI_BIOS
 #include <stdlib.h>
@@ -127,6 +127,7 @@ static void regions_translate(void)
     CHECK_EQUAL(SharedRegion_setEntry(1, &entry), SharedRegion_E_ALREADYEXISTS);
     CHECK_EQUAL(SharedRegion_setEntry(3, &entry), SharedRegion_E_FAIL);
     CHECK_EQUAL(SharedRegion_getEntry(4, &entry), SharedRegion_E_INVALIDARG);
+    CHECK(SharedRegion_getEntryPtr(1)->base == base && !SharedRegion_getEntryPtr(4));
 
     char *block = role == A ? Memory_valloc(SharedRegion_getHeap(2), 200, 0, 7, NULL) : NULL;
     Cache_wbInv(block, 200, Cache_Type_ALL, TRUE);
@@ -140,6 +141,37 @@ static void regions_translate(void)
     Memory_Stats stats;
     Memory_getStats(SharedRegion_getHeap(2), &stats);
     CHECK_EQUAL(stats.totalFreeSize, 256 * 1024);
+}
+
+/* A range may run past the region, as it may on a chip. Only a slave can write back everything. */
+static void write_back(char *block, int way)
+{
+#if YOKE_TI_BIOS
+    if (way == 2) {
+        Cache_wbAll();
+        return;
+    }
+#endif
+    Cache_wb(block, way == 1 ? 256 * 1024 + 1 : 128, Cache_Type_ALL, FALSE);
+    Cache_wait();
+}
+
+static void write_backs_publish(void)
+{
+    char *block = role == A ? Memory_alloc(SharedRegion_getHeap(2), 128, 0, NULL) : NULL;
+    block = SharedRegion_getPtr(share(A, SharedRegion_getSRPtr(block, 2)));
+    for (int way = 0; way < 3; way++) {
+        TURN (A) {
+            fill_pattern(block, 128, (uint32_t)way);
+            write_back(block, way);
+        }
+        TURN (B) {
+            Cache_inv(block, 128, Cache_Type_ALL, TRUE);
+            CHECK(has_pattern(block, 128, (uint32_t)way));
+        }
+    }
+    TURN (A)
+        Memory_free(SharedRegion_getHeap(2), block, 128);
 }
 
 static void names_are_per_processor(void)
@@ -191,10 +223,11 @@ static void utilities(void)
     utilities_of_this_side();
 }
 
-CASES(CASE(processors_attach), CASE(regions_translate), CASE(names_are_per_processor), CASE(utilities),
-      CASE(messages_keep_their_order), CASE(messages_of_every_kind), CASE(queues_refuse_mistakes),
-      CASE(events_report_the_receiver), CASE(gates_exclude), CASE(lists_link), CASE(block_heaps),
-      CASE(heaps_in_a_late_region), CASE(ring_handles), CASE(ring_grants), CASE(ring_exact_grants),
-      CASE(ring_attributes), CASE(ring_flushes), CASE(ring_notifiers), CASE(ring_notifies_a_deaf_reader),
-      CASE(ring_under_load), LINUX_CASE(ring_outlives_a_peer), CASE(frame_managers), CASE(frame_queues),
-      CASE(frame_notifiers), CASE(frames_under_load), LINUX_CASE(frames_outlive_a_reader))
+CASES(CASE(processors_attach), CASE(regions_translate), CASE(write_backs_publish),
+      CASE(names_are_per_processor), CASE(utilities), CASE(messages_keep_their_order),
+      CASE(messages_of_every_kind), CASE(queues_refuse_mistakes), CASE(events_report_the_receiver),
+      CASE(gates_exclude), CASE(lists_link), CASE(block_heaps), CASE(heaps_in_a_late_region),
+      CASE(ring_handles), CASE(ring_grants), CASE(ring_exact_grants), CASE(ring_attributes),
+      CASE(ring_flushes), CASE(ring_notifiers), CASE(ring_notifies_a_deaf_reader), CASE(ring_under_load),
+      LINUX_CASE(ring_outlives_a_peer), CASE(frame_managers), CASE(frame_queues), CASE(frame_notifiers),
+      CASE(frames_under_load), LINUX_CASE(frames_outlive_a_reader))

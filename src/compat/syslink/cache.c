@@ -2,16 +2,18 @@
 
 #include <ti/syslink/utils/Cache.h>
 
+#include "base/upkeep.h"
+
 Void Cache_inv(Ptr block, UInt32 byteCnt, Bits16 type, Bool wait)
 {
     (void)type, (void)wait;
-    yoke_cache_invalidate(block, byteCnt);
+    yoke_upkeep_anywhere(yoke_cache_invalidate, block, byteCnt);
 }
 
 Void Cache_wb(Ptr block, UInt32 byteCnt, Bits16 type, Bool wait)
 {
     (void)type, (void)wait;
-    yoke_cache_write_back(block, byteCnt);
+    yoke_upkeep_anywhere(yoke_cache_write_back, block, byteCnt);
 }
 
 Void Cache_wbInv(Ptr block, UInt32 byteCnt, Bits16 type, Bool wait)
