@@ -15,6 +15,31 @@
 Registry_Desc Registry_CURDESC;
 static const char *chosen;
 
+static void formats_lists(CString format, ...)
+{
+    Char whole[16], cut[4];
+    VaList lists[3];
+    va_start(lists[0], format);
+    va_copy(lists[1], lists[0]);
+    va_copy(lists[2], lists[0]);
+    CHECK(System_vsprintf(whole, format, lists[0]) == 9 && strcmp(whole, "34 cores\n") == 0);
+    CHECK(System_vsnprintf(cut, sizeof cut, format, lists[1]) == 9 && strcmp(cut, "34 ") == 0);
+    CHECK(System_vprintf(format, lists[2]) == 9);
+    for (int i = 0; i < 3; i++)
+        va_end(lists[i]);
+}
+
+static void logs_each_count_of_arguments(void)
+{
+    Diags_setMask("Server=FS1");
+    Log_print3(Diags_USER1, "%d %d %d", 1, 2, 3);
+    Log_print4(Diags_USER1, "%d %d %d %d", 1, 2, 3, 4);
+    Log_print5(Diags_USER1, "%d %d %d %d %d", 1, 2, 3, 4, 5);
+    Log_info5("%d %d %d %d %d", 1, 2, 3, 4, 5);
+    Log_warning5("%d %d %d %d %d", 1, 2, 3, 4, 5);
+    Log_error5("%d %d %d %d %d", 1, 2, 3, 4, 5);
+}
+
 static void logging(void)
 {
     CHECK(Registry_addModule(&Registry_CURDESC, "Server") == Registry_SUCCESS);
@@ -31,6 +56,7 @@ static void logging(void)
     Log_warning0("hidden");
     Log_print0(Diags_USER2, "user 2");
     Log_print0(0, "always");
+    logs_each_count_of_arguments();
     CHECK(Registry_removeModule("Server") == Registry_SUCCESS && !Registry_findByName("Server"));
 }
 
@@ -66,9 +92,14 @@ static void memory(void)
     Memory_free(heap, buffer, 32);
     Memory_getStats(heap, &stats);
     CHECK(stats.totalSize == 64 && stats.totalFreeSize == 32 && !Memory_query(heap, Memory_Q_BLOCKING));
+    HeapBuf_free(handle, buffer + 32, 1);
+    HeapBuf_getStats(handle, &stats);
+    CHECK(stats.totalFreeSize == 64 && HeapBuf_getBlockSize(handle) == 32);
+    CHECK(HeapBuf_Handle_upCast(handle) == heap);
     HeapBuf_delete(&handle);
 
     Error_raise(&eb, Error_E_generic, "out of order", 0);
+    CHECK(strcmp((CString)Error_getData(&eb)->arg[0], "out of order") == 0 && Error_getMsg(&eb));
     Error_getSite(&eb)->file = NULL;
     Error_print(&eb);
 }
@@ -137,6 +168,7 @@ static void modules(void)
     Char text[16];
     CHECK(System_sprintf(text, "%d cores", 12) == 8 && System_atexit(on_exit_status));
     System_printf("%s\n", text);
+    formats_lists("%d cores\n", 34);
     BIOS_exit(7);
 }
 

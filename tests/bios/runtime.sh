@@ -12,8 +12,15 @@ Server: 1 2 3 4 5 six
 Server: HERE: informed
 Server: user 2
 Server: always
+Server: 1 2 3
+Server: 1 2 3 4
+Server: 1 2 3 4 5
+Server: HERE: 1 2 3 4 5
+Server: WARNING: HERE: 1 2 3 4 5
+Server: ERROR: HERE: 1 2 3 4 5
 out of order
 12 cores
+34 cores
 exit handler: 7
 END
 

@@ -74,6 +74,9 @@ static void any_heap_serves(void)
     char *text = Memory_calloc(NULL, 8, 0, NULL);
     CHECK((uintptr_t)text % Memory_getMaxDefaultTypeAlign() == 0);
     CHECK(String_len(String_ncpy(text, "abc", 7)) == 3 && String_ncmp(text, "abx", 2) == 0);
+    CHECK(String_cmp(String_cat(String_cpy(text, "de"), "f"), "def") == 0);
+    CHECK(Memory_set(text, 'x', 2) == text && String_cmp(text, "xxf") == 0);
+    CHECK(Memory_copy(text + 1, "yz", 2) == text + 1 && String_cmp(text, "xyz") == 0);
     Memory_free(NULL, text, 8);
 }
 
@@ -108,6 +111,7 @@ int main(void)
     any_heap_serves();
     links_are_srptrs();
     lists_lie_in_place();
+    CHECK(IPC_BUFFER_ALIGN(130, 24) == 144 && IPC_BUFFER_ALIGN(128, 128) == 128);
     UInt8 id = 0;
     CHECK(Ipc_runtimeId(&id) == Ipc_S_SUCCESS && id > 0);
     SharedRegion_Entry entry;
