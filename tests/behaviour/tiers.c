@@ -103,5 +103,74 @@ static void random_use_loses_nothing(void)
     check_empty(big);
 }
 
+enum {
+    INTERRUPTIONS = 100
+};
+
+static yoke_dma *dma;
+static uint32_t interruptions;
+
+static void free_source(int result, void *source)
+{
+    CHECK_OK(result);
+    CHECK_OK(yoke_tier_free(source));
+    __atomic_store_n(&interruptions, interruptions + 1, __ATOMIC_RELEASE);
+}
+
+static char mail[INTERRUPTIONS][64];
+
+static void post_a_block(int sender, unsigned event, uint32_t number, void *argument)
+{
+    (void)sender, (void)event, (void)argument;
+    static yoke_dma_copy copies[INTERRUPTIONS];
+    static yoke_dma_task tasks[INTERRUPTIONS];
+    void *block = yoke_tier_alloc(big, sizeof *mail);
+    CHECK(block);
+    fill_pattern(block, sizeof *mail, number);
+    copies[number] = (yoke_dma_copy){.to = mail[number], .from = block, .size = sizeof *mail};
+    tasks[number] = (yoke_dma_task){
+        .copies = &copies[number], .count = 1, .options = {.callback = free_source, .argument = block}};
+    CHECK_OK(yoke_dma_start(dma, &tasks[number]));
+}
+
+static void copy_within_the_heap(uint32_t seed)
+{
+    size_t size = 1 + random_below(&seed, 5000);
+    char *block = yoke_tier_alloc(big, 2 * size);
+    CHECK(block);
+    fill_pattern(block, size, seed);
+    yoke_dma_task task = {.copies = &(yoke_dma_copy){.to = block + size, .from = block, .size = size},
+                          .count = 1};
+    CHECK_OK(yoke_dma_wait(dma, yoke_dma_start(dma, &task), patiently()));
+    CHECK(has_pattern(block + size, size, seed));
+    CHECK_OK(yoke_tier_free(block));
+}
+
+static void interrupts_share_the_heap_and_a_channel(void)
+{
+    yoke_listener listener;
+    if (role == B) {
+        interruptions = 0;
+        CHECK_OK(yoke_dma_open(NULL, &dma));
+        CHECK_OK(yoke_event_listen(&listener, core_of(A), 0, post_a_block, NULL));
+    }
+    meet();
+    for (uint32_t number = 0; role == A && number < INTERRUPTIONS; number++)
+        CHECK_OK(yoke_event_send(core_of(B), 0, number, patiently()));
+    if (role != B)
+        return;
+    yoke_time deadline = patiently();
+    for (uint32_t seed = 1; __atomic_load_n(&interruptions, __ATOMIC_ACQUIRE) < INTERRUPTIONS; seed++) {
+        CHECK(yoke_now() < deadline);
+        copy_within_the_heap(seed);
+    }
+    CHECK_OK(yoke_event_unlisten(&listener));
+    CHECK_OK(yoke_dma_close(dma));
+    for (uint32_t number = 0; number < INTERRUPTIONS; number++)
+        CHECK(has_pattern(mail[number], sizeof *mail, number));
+    check_empty(big);
+}
+
 CASES(CASE(a_tier_gives_nearly_all_it_has_and_no_more), CASE(bad_frees_are_refused),
-      CASE(realloc_moves_only_when_it_must), CASE(random_use_loses_nothing))
+      CASE(realloc_moves_only_when_it_must), CASE(random_use_loses_nothing),
+      CASE(interrupts_share_the_heap_and_a_channel))
