@@ -20,6 +20,9 @@ endfunction()
 
 set(host "${PROJECT_SOURCE_DIR}/src/host")
 file(GLOB readers CONFIGURE_DEPENDS "${host}/image*.c" "${host}/system*.c")
+foreach(part board cores expression memories place settings values)
+    list(APPEND readers "${host}/map/${part}.c")
+endforeach()
 fuzz_objects(shared ${readers} "${host}/layout.c" "${host}/problem.c" "${host}/spelling.c" "${host}/words.c")
 
 set(programs "")
@@ -27,8 +30,9 @@ foreach(name image system)
     fuzz_objects(own ${name}_target.c)
     set(program "${CMAKE_CURRENT_BINARY_DIR}/${name}")
     add_custom_command(OUTPUT "${program}"
-        COMMAND "${YOKE_CLANG}" ${flags} ${own} ${shared} "$<TARGET_FILE:yoke>" ${HOST_LIBRARIES_LDFLAGS} -o "${program}"
-        DEPENDS ${own} ${shared} yoke COMMENT "Linking the ${name} fuzzer" VERBATIM)
+        COMMAND "${YOKE_CLANG}" ${flags} ${own} ${shared} "$<TARGET_FILE:yoke-host>" "$<TARGET_FILE:yoke>"
+                ${HOST_LIBRARIES_LDFLAGS} -o "${program}"
+        DEPENDS ${own} ${shared} yoke-host yoke COMMENT "Linking the ${name} fuzzer" VERBATIM)
     list(APPEND programs "${program}")
     add_test(NAME fuzz.${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run" "${PROJECT_BINARY_DIR}" ${name})
 endforeach()

@@ -24,7 +24,8 @@ struct yoke_iheap_functions {
     bool blocking; /* whether alloc and free may wait for a gate */
     /* Optional: allocates a native message, which Yoke tracks, instead of a raw block. */
     void *(*alloc_message)(struct yoke_iheap *heap, size_t size);
-    /* Optional: a native pool from which alloc_message takes all its blocks, on the pool's own terms, or 0. */
+    /* Optional: a native pool from which alloc_message takes all its blocks, on the pool's own terms, or 0.
+     */
     uint32_t (*pool)(struct yoke_iheap *heap);
 };
 

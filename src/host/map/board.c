@@ -72,7 +72,7 @@ static char *find_shipped_board(const struct value *value)
 
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, alphasort);
-    const char **names = allocated(calloc((size_t)(count + 2), sizeof *names));
+    const char **names = allocated(calloc(count < 0 ? 1 : (size_t)count + 1, sizeof *names));
     for (int index = 0; index < count; index++) {
         char *suffix = strstr(entries[index]->d_name, ".yaml");
         names[index] = suffix ? entries[index]->d_name : "";
@@ -161,9 +161,10 @@ static bool read_roles(struct system *system, struct document *document)
             return false;
         on_board |= map_board_core(reading, system->map->cores[id].role) != NULL;
     }
-    return on_board || VALUE_FAIL(&reading->keys[MAP_BOARD],
-                                  "no core is one of the board's; name one %s, or give it 'as: %s'",
-                                  reading->board_cores[0].name, reading->board_cores[0].name);
+    return on_board || !reading->keys[MAP_BOARD].node ||
+           VALUE_FAIL(&reading->keys[MAP_BOARD],
+                      "no core is one of the board's; name one %s, or give it 'as: %s'",
+                      reading->board_cores[0].name, reading->board_cores[0].name);
 }
 
 /* Settings. The first source that has a name gives its value. */

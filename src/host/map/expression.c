@@ -49,7 +49,7 @@ static void take_word(struct parser *parser, char *word)
            (isalnum((unsigned char)*parser->at) || *parser->at == '_' || *parser->at == '.');
          parser->at++)
         word[length++] = *parser->at;
-    word[length] = '\0';
+    memset(word + length, 0, WORD_BYTES - length);
 }
 
 static int64_t number(struct parser *parser)

@@ -5,9 +5,6 @@
 #include "host/map/write.h"
 
 #define GENERATED "/* Written by `yoke layout`. Change the system file, not this. */\n"
-#define EACH_MEMORY(memory, map)                                                                          \
-    for (const struct system_memory *memory = (map)->memories; (memory) < (map)->memories + (map)->count; \
-         (memory)++)
 
 struct identifier map_identifier_for(const char *name)
 {
@@ -29,8 +26,8 @@ void map_write_header(FILE *out, const struct system *system, int core)
 {
     fprintf(out, GENERATED "#ifndef YOKE_LAYOUT_H\n#define YOKE_LAYOUT_H\n\n#define YOKE_LAYOUT_CORE %d\n",
             core);
-    EACH_MEMORY(memory, system->map)
-    {
+    for (int place = 0; place < system->map->count; place++) {
+        const struct system_memory *memory = &system->map->memories[place];
         if (!memory_is_seen(memory, core))
             continue;
         fputc('\n', out);
@@ -92,8 +89,8 @@ void map_write_xtensa_memory(FILE *out, const struct system *system, int core)
     for (int index = 0; index < own->segment_count; index++)
         write_segment(out, own->segments[index].name, own->segments[index].address,
                       own->segments[index].size);
-    EACH_MEMORY(memory, system->map)
-    {
+    for (int place = 0; place < system->map->count; place++) {
+        const struct system_memory *memory = &system->map->memories[place];
         const struct memory_slice *slice = memory_slice_of(memory, core);
         if (slice)
             write_segment(out, slice->segment, memory->addresses[core] + slice->offset + slice->skip,
@@ -119,8 +116,8 @@ void map_write_device_tree(FILE *out, const struct system *system)
     fputs(GENERATED
           "/ {\n\treserved-memory {\n\t\t#address-cells = <2>;\n\t\t#size-cells = <2>;\n\t\tranges;\n",
           out);
-    EACH_MEMORY(memory, system->map)
-    {
+    for (int place = 0; place < system->map->count; place++) {
+        const struct system_memory *memory = &system->map->memories[place];
         for (int index = 0; !memory->local && index < memory->slice_count; index++) {
             const struct memory_slice *slice = &memory->slices[index];
             if (slice->usable && !(host >= 0 && slice->cores >> host & 1))

@@ -270,7 +270,8 @@ yoke_time clients_step(struct supervisor *supervisor)
     }
     for (struct client *client = TAILQ_FIRST(&supervisor->clients); client;
          client = TAILQ_NEXT(client, others))
-        if (client->parked && client->congested)
+        /* The analyzer cannot follow TAILQ_REMOVE back to the list's head. */
+        if (client->parked && client->congested) /* NOLINT(clang-analyzer-unix.Malloc) */
             return yoke_after_ms(CONGESTION_PAUSE_MILLISECONDS);
     return supervisor->listen_again_at;
 }

@@ -9,6 +9,7 @@
 
 /* An entry covers the addresses from the one before up to its own. Locking makes it bind machine mode too. */
 #define PMP_NOTHING 0x88u
+#define PMP_ANYTHING (PMP_NOTHING | 7u)
 #define PMP_DATA (PMP_NOTHING | 3u)
 #define PMP_CODE (PMP_NOTHING | 5u)
 
@@ -66,9 +67,9 @@ static void protect_memory(void)
     WRITE_CSR(pmpaddr5, (uintptr_t)yoke_ordinary_end >> 2);
     WRITE_CSR(pmpaddr6, ((uintptr_t)yoke_ram_end + PAGE_BYTES) >> 2);
     WRITE_CSR(pmpaddr7, UINT32_MAX >> 2);
-    uint32_t slices = (uintptr_t)yoke_ordinary_end < (uintptr_t)yoke_ram_end ? PMP_DATA | PMP_CODE : PMP_DATA;
-    WRITE_CSR(pmpcfg0, PMP_NOTHING | PMP_DATA << 8 | PMP_NOTHING << 16 | PMP_CODE << 24);
-    WRITE_CSR(pmpcfg1, PMP_NOTHING | PMP_DATA << 8 | slices << 16 | PMP_NOTHING << 24);
+    uint32_t slices = (uintptr_t)yoke_ordinary_end < (uintptr_t)yoke_ram_end ? PMP_ANYTHING : PMP_DATA;
+    WRITE_CSR(pmpcfg0, PMP_NOTHING + (PMP_DATA << 8) + (PMP_NOTHING << 16) + (PMP_CODE << 24));
+    WRITE_CSR(pmpcfg1, PMP_NOTHING + (PMP_DATA << 8) + (slices << 16) + (PMP_NOTHING << 24));
 }
 
 __attribute__((used)) static _Noreturn void begin(void)
