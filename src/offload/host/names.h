@@ -38,6 +38,7 @@
 #define machine_launch yoke_machine_launch
 #define problem_set yoke_problem_set
 #define process_find_mappings yoke_process_find_mappings
+#define spelling_hint yoke_spelling_hint
 #define spelling_offer yoke_spelling_offer
 #define target_name yoke_target_name
 #define target_parse yoke_target_parse
