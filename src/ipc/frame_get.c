@@ -213,8 +213,9 @@ int yoke_frame_get(yoke_frame_end reader, unsigned channel, yoke_time deadline, 
     if (!frame)
         return YOKE_ERROR_ARGUMENT;
     *frame = NULL;
-    struct order order = {reader, &(uint32_t){channel}, frame, 1,
-                          deadline != YOKE_NO_WAIT && yoke_may_spin()};
+    /* A caller that polls is paced too: for frames that is one pause, of a fraction of a microsecond, per
+     * answer. */
+    struct order order = {reader, &(uint32_t){channel}, frame, 1, yoke_may_spin()};
     return yoke_wait_for(YOKE_PORT_FAST_PATHS ? try_get_one : try_get, &order, NULL, deadline);
 }
 
