@@ -14,7 +14,7 @@ include(cmake/packages.cmake)
 include(cmake/tasks.cmake)
 include(cmake/checked.cmake)
 
-yoke_glob(portable_sources src/base/*.c src/memory/*.c src/ipc/*.c)
+yoke_glob(portable_sources src/base/*.c src/memory/*.c src/ipc/*.c src/rpmsg/*.c)
 yoke_glob(linux_sources src/port/linux/*.c)
 yoke_glob(host_sources src/host/*.c)
 yoke_glob(model_sources src/model/*.c)

@@ -27,6 +27,7 @@
 #include <yoke/queue.h>
 #include <yoke/recovery.h>
 #include <yoke/region.h>
+#include <yoke/rpmsg.h>
 #include <yoke/stream.h>
 #include <yoke/tier.h>
 #include <yoke/types.h>
