@@ -23,7 +23,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 endif()
 yoke_glob(host_sources src/host/*.c)
 yoke_glob(model_sources src/model/*.c)
-list(FILTER model_sources EXCLUDE REGEX "/src/model/adopt/[^/]*$")
+list(FILTER model_sources EXCLUDE REGEX "/src/model/(adopt|plugin)/[^/]*$")
 yoke_glob(cli_sources src/cli/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/src/cli/checked/[^/]*$")
 

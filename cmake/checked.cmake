@@ -10,10 +10,10 @@ function(yoke_configure_checked name)
 endfunction()
 
 # What `yoke cc --instrument` adds. The specs give the hooks to the compiler alone: on gcc's own command line they
-# would also link the sanitizer's library.
+# would also link the sanitizer's library. The coverage hook feeds the modelled instruction cache.
 function(yoke_write_instrument_recipe)
     list(JOIN YOKE_HOOKS " " hooks)
-    yoke_publish(lib/yoke/checked/hooks.specs "*cc1:\n+ ${hooks}\n\n")
+    yoke_publish(lib/yoke/checked/hooks.specs "*cc1:\n+ ${hooks} -fsanitize-coverage=trace-pc\n\n")
     set(recipe "")
     yoke_add_to_recipe(compile -g --specs=@/lib/yoke/checked/hooks.specs -U_FORTIFY_SOURCE
                        -include @/include/yoke/instrument.h)

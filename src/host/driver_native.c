@@ -51,6 +51,8 @@ static char **make_environment(const struct boot *boot)
     snprintf(supervisor, sizeof supervisor, "%d", boot->hears_crashes ? getpid() : -1);
     if (environment && words_set_variable(&environment, YOKE_SUPERVISOR_VARIABLE, supervisor) &&
         words_set_variable(&environment, "YOKE_SYSTEM", boot->system_name) &&
+        words_set_variable(&environment, GEOMETRY_VARIABLE,
+                           geometry_write(&boot->system->cores[boot->core].caches).text) &&
         words_set_variable(&environment, "YOKE_CORE", boot->system->cores[boot->core].name))
         return environment;
     words_free(environment);

@@ -12,6 +12,7 @@
 #include "host/map/read.h"
 #include "host/spelling.h"
 #include "host/system_bios.h"
+#include "host/system_caches.h"
 #include "host/system_fit.h"
 #include "host/system_values.h"
 #include "host/words.h"
@@ -128,6 +129,7 @@ static const struct key core_keys[KEYS_MAX] = {
     {"restart", read_restart, CORE(restart)},
     {"watchdog", value_duration, CORE(watchdog), .least = 10, .most = 3600000},
     {"bios", system_bios_read, CORE(bios)},
+    {"caches", system_caches_read, CORE(caches)},
     {"as", map_note_core_key, .least = MAP_CORE_AS},
     {"abi", map_note_core_key, .least = MAP_CORE_ABI},
     {"mpu", map_note_core_key, .least = MAP_CORE_MPU},
@@ -138,6 +140,7 @@ struct system_core *system_add_core(struct system *system)
 {
     struct system_core *core = &system->cores[system->core_count++];
     *core = (struct system_core){.cpu = -1, .arguments = allocated(calloc(1, sizeof(char *)))};
+    core->caches = geometry_default();
     return core;
 }
 

@@ -8,6 +8,7 @@
 #include "host/problem.h"
 #include "host/spelling.h"
 #include "host/system_memory.h"
+#include "model/profile/geometry.h"
 
 enum target {
     TARGET_NATIVE,
@@ -24,6 +25,7 @@ struct system_core {
     bool restart;             /* on failure */
     uint32_t watchdog;        /* milliseconds, or 0 */
     struct system_bios *bios; /* or NULL */
+    struct geometry caches;   /* for the cache model */
     int program_line;         /* in the file, for messages */
     int file_line;            /* where its entry starts */
 };

@@ -3,6 +3,7 @@
 #define YOKE_MODEL_HOOKS_H
 
 #include "model/model.h"
+#include "model/profile/native.h"
 
 #define HOOK_INLINE static inline __attribute__((always_inline))
 #define AFTER ((uintptr_t)__builtin_return_address(0))
@@ -39,7 +40,7 @@ HOOK_INLINE void on_span(struct span *span, uintptr_t address, size_t size, enum
         note_store(span, start, size, yoke_model_site(after, access & ACCESS_BY_LIBRARY));
 }
 
-HOOK_INLINE void on_access(const volatile void *address, size_t size, enum access access, uintptr_t after)
+HOOK_INLINE void check_access(const volatile void *address, size_t size, enum access access, uintptr_t after)
 {
     if (!size)
         return;
@@ -48,6 +49,14 @@ HOOK_INLINE void on_access(const volatile void *address, size_t size, enum acces
     struct span *span = span_at((uintptr_t)address, access & ACCESS_BY_LIBRARY);
     if (span)
         on_span(span, (uintptr_t)address, size, access, after);
+}
+
+HOOK_INLINE void on_access(const volatile void *address, size_t size, enum access access, uintptr_t after)
+{
+    if (yoke_profile_is_on && size)
+        yoke_profile_access(address, size, access, after);
+    else
+        check_access(address, size, access, after);
 }
 
 #endif

@@ -156,7 +156,7 @@ int yoke_checked_strncmp(const char *one, const char *other, size_t most)
 /* For calls that say only afterwards how much they wrote: the lines that they may write have to be there. */
 static void fetch_for(void *to, size_t size)
 {
-    announce(to, size, ACCESS_BY_LIBRARY, 0);
+    check_access(to, size, ACCESS_BY_LIBRARY, 0);
 }
 
 static int format(char *to, size_t size, uintptr_t after, const char *pattern, va_list arguments)

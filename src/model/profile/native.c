@@ -1,0 +1,268 @@
+/* Each thread has caches of its own, as it has on a PC, so no access needs a lock. Tasks share their
+ * thread's.
+ */
+#include "model/profile/native.h"
+
+#include <errno.h>
+#include <link.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "model/hooks.h"
+#include "model/profile/hierarchy.h"
+#include "port/linux/threads.h"
+
+/* Added to yoke_port_mutexes while a thread is in the model. That keeps tasks from switching there, and tells
+ * a signal handler to leave its own accesses out. */
+#define INSIDE (1 << 20)
+
+#define BLOCK_BYTES_MAX 16384u
+#define MODULES_MAX 32u
+
+struct thread_caches {
+    struct hierarchy hierarchy;
+    struct recorded_module *modules[MODULES_MAX];
+    uint32_t module_count;
+    bool is_taken;
+    struct thread_caches *next;
+};
+
+bool yoke_profile_is_on;
+
+static struct {
+    struct recording *recording;
+    struct geometry geometry;
+    uint32_t core;
+    struct thread_caches *all; /* a new thread takes over those of one that has ended */
+    pthread_key_t ending;
+} process;
+
+static _Thread_local struct thread_caches *own;
+static _Thread_local struct hierarchy *unwatched; /* its hierarchy, if nobody else needs the accesses */
+
+void __sanitizer_cov_trace_pc(void);
+
+static void give_back(void *caches)
+{
+    own = NULL;
+    unwatched = NULL;
+    __atomic_store_n(&((struct thread_caches *)caches)->is_taken, false, __ATOMIC_RELEASE);
+}
+
+static struct thread_caches *take_caches(void)
+{
+    struct thread_caches *caches = __atomic_load_n(&process.all, __ATOMIC_ACQUIRE);
+    while (caches && __atomic_exchange_n(&caches->is_taken, true, __ATOMIC_ACQUIRE))
+        caches = caches->next;
+    if (!caches) {
+        caches = yoke_profile_map_zeros(sizeof *caches);
+        yoke_hierarchy_begin(&caches->hierarchy, &process.geometry, process.recording, process.core);
+        caches->is_taken = true;
+        while (!__atomic_compare_exchange_n(&process.all, &caches->next, caches, true, __ATOMIC_RELEASE,
+                                            __ATOMIC_RELAXED))
+            continue;
+    }
+    pthread_setspecific(process.ending, caches);
+    return caches;
+}
+
+/* The parent goes on writing to the records that it has. */
+static void become_child(void)
+{
+    process.all = own = NULL;
+    unwatched = NULL;
+}
+
+static void start(const char *recording_path)
+{
+    const char *geometry = getenv(GEOMETRY_VARIABLE), *name = getenv("YOKE_CORE");
+    process.geometry = geometry_default();
+    if (geometry && !geometry_read(geometry, &process.geometry))
+        yoke_profile_give_up("use $" GEOMETRY_VARIABLE, "only the supervisor should set it");
+    process.recording = yoke_recording_open(recording_path);
+    for (uint32_t core = 0; name && core < process.recording->cores; core++) {
+        if (strcmp(process.recording->core_names[core], name) == 0)
+            process.core = core;
+    }
+    pthread_key_create(&process.ending, give_back);
+    pthread_atfork(NULL, NULL, become_child);
+    __atomic_store_n(&yoke_profile_is_on, true, __ATOMIC_RELEASE);
+}
+
+__attribute__((constructor(102))) static void start_program(void)
+{
+    const char *path = getenv(RECORDING_VARIABLE);
+    if (path)
+        start(path);
+}
+
+/* Sites */
+
+struct search {
+    uintptr_t address;
+    struct dl_phdr_info object; /* that has it */
+    uintptr_t segment_end;      /* 0 if none has */
+};
+
+static int search_object(struct dl_phdr_info *object, size_t size, void *context)
+{
+    (void)size;
+    struct search *search = context;
+    for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum; part++) {
+        uintptr_t first = object->dlpi_addr + part->p_vaddr;
+        if (part->p_type == PT_LOAD && search->address - first < part->p_memsz) {
+            search->object = *object;
+            search->segment_end = first + part->p_memsz;
+            return 1;
+        }
+    }
+    return 0;
+}
+
+static struct recorded_module *module_of(struct thread_caches *caches, const struct dl_phdr_info *object)
+{
+    uint64_t first = UINT64_MAX, end = 0;
+    for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum; part++) {
+        if (part->p_type != PT_LOAD)
+            continue;
+        if (first == UINT64_MAX)
+            first = object->dlpi_addr + part->p_vaddr;
+        end = object->dlpi_addr + part->p_vaddr + part->p_memsz;
+    }
+    for (uint32_t index = 0; index < caches->module_count && index < MODULES_MAX; index++) {
+        if (caches->modules[index]->start == first && caches->modules[index]->end == end)
+            return caches->modules[index];
+    }
+    struct recorded_module *module = yoke_recorder_add(&caches->hierarchy.recorder, RECORD_MODULE);
+    if (!module)
+        return NULL;
+    module->start = first;
+    module->end = end;
+    module->bias = object->dlpi_addr;
+    if (!realpath(*object->dlpi_name ? object->dlpi_name : "/proc/self/exe", module->path))
+        module->path[0] = '\0';
+    return caches->modules[caches->module_count++ % MODULES_MAX] = module;
+}
+
+/* The compiler says only where a block starts. It ends where the next one calls the hook. If there is none to
+ * be found, its first line has to do. */
+static uint32_t measure_block(uintptr_t first, uintptr_t segment_end)
+{
+    const uint8_t relative_call = 0xE8; /* x86 */
+    int32_t distance;
+    for (uint32_t size = 1 + sizeof distance; size < BLOCK_BYTES_MAX && first + size <= segment_end; size++) {
+        const uint8_t *next = (const uint8_t *)first + size;
+        memcpy(&distance, next - sizeof distance, sizeof distance);
+        if (*(next - 1 - sizeof distance) == relative_call &&
+            (uintptr_t)next + (uintptr_t)(intptr_t)distance == (uintptr_t)__sanitizer_cov_trace_pc)
+            return size;
+    }
+    return 1;
+}
+
+static void describe_site(struct thread_caches *caches, struct recorded_site *site)
+{
+    int error = errno;
+    struct search search = {.address = site->address};
+    if (dl_iterate_phdr(search_object, &search))
+        site->module = recorder_offset(&caches->hierarchy.recorder, module_of(caches, &search.object));
+    if (site->stream == STREAM_INSTRUCTION)
+        site->size = measure_block(site->address, search.segment_end);
+    errno = error;
+}
+
+/* Hooks */
+
+/* An address within the call that returns to `after`, and so on that call's source line. */
+static uintptr_t site_address(uintptr_t after)
+{
+    return after - 1;
+}
+
+/* Gives NULL if the thread is in the model already. */
+static struct recorded_site *enter(uintptr_t address, enum stream stream)
+{
+    if (yoke_port_mutexes >= INSIDE)
+        return NULL;
+    yoke_port_mutexes += INSIDE;
+    yoke_port_light_fence();
+    if (!own)
+        own = take_caches();
+    unwatched = yoke_model.shadow ? NULL : &own->hierarchy;
+    struct recorded_site *site = yoke_recorder_site(&own->hierarchy.recorder, address, stream, 0);
+    if (site->address && !site->counts.first.accesses)
+        describe_site(own, site);
+    return site;
+}
+
+static void leave(void)
+{
+    yoke_port_light_fence();
+    yoke_port_mutexes -= INSIDE;
+}
+
+/* The same for the usual case, without a call. NULL means that it takes enter(). */
+HOOK_INLINE struct recorded_site *enter_quickly(struct hierarchy *hierarchy, uintptr_t address)
+{
+    if (!hierarchy || yoke_port_mutexes)
+        return NULL;
+    struct recorded_site *site = *recorder_bucket(&hierarchy->recorder, address);
+    if (site->address != address)
+        return NULL;
+    yoke_port_mutexes = INSIDE;
+    yoke_port_light_fence();
+    return site;
+}
+
+HOOK_INLINE void leave_quickly(void)
+{
+    yoke_port_light_fence();
+    yoke_port_mutexes = 0;
+}
+
+static __attribute__((noinline)) void access_slowly(const volatile void *address, size_t size,
+                                                    enum access access, uintptr_t after)
+{
+    struct recorded_site *site = enter(site_address(after), STREAM_DATA);
+    if (site) {
+        hierarchy_access(&own->hierarchy, site, (uintptr_t)address, size, access & ACCESS_WRITE);
+        leave();
+    }
+    check_access(address, size, access, after);
+}
+
+void yoke_profile_access(const volatile void *address, size_t size, enum access access, uintptr_t after)
+{
+    struct hierarchy *hierarchy = unwatched;
+    struct recorded_site *site = enter_quickly(hierarchy, site_address(after));
+    if (__builtin_expect(!site, 0)) {
+        access_slowly(address, size, access, after);
+        return;
+    }
+    hierarchy_access(hierarchy, site, (uintptr_t)address, size, access & ACCESS_WRITE);
+    leave_quickly();
+}
+
+static __attribute__((noinline)) void fetch_slowly(uintptr_t address)
+{
+    struct recorded_site *block = enter(address, STREAM_INSTRUCTION);
+    if (block) {
+        hierarchy_fetch(&own->hierarchy, block);
+        leave();
+    }
+}
+
+/* -fsanitize-coverage=trace-pc calls this at the start of each basic block. */
+void __sanitizer_cov_trace_pc(void)
+{
+    if (!yoke_profile_is_on)
+        return;
+    struct hierarchy *hierarchy = unwatched;
+    struct recorded_site *block = enter_quickly(hierarchy, site_address(AFTER));
+    if (__builtin_expect(!block, 0)) {
+        fetch_slowly(site_address(AFTER));
+        return;
+    }
+    hierarchy_fetch(hierarchy, block);
+    leave_quickly();
+}
