@@ -34,12 +34,16 @@ static void check_sent(struct extent bytes, uint16_t site)
 static bool writes_back_in_time(const struct span *span, size_t at)
 {
     const volatile struct shadow *shadow = yoke_model.shadow;
-    const volatile struct shadow_line *line = &span->lines[at >> span->line_shift];
+    const uint32_t *stamped = &span->lines[at >> span->line_shift].stamp.word;
     for (yoke_time end = yoke_port_now() + RACE_PATIENCE;;) {
-        bool handed_over = shadow->thread[line->thread % SHADOW_THREADS].hand_overs != line->hand_overs;
+        union shadow_stamp stamp = {.word = __atomic_load_n(stamped, __ATOMIC_ACQUIRE)};
+        bool handed_over = __atomic_load_n(&shadow->thread[stamp.thread % SHADOW_THREADS].hand_overs,
+                                           __ATOMIC_ACQUIRE) != stamp.hand_overs;
         union shadow_mark writer = {.word = __atomic_load_n(&span->writers[at].word, __ATOMIC_ACQUIRE)};
         if (!is_dirty_elsewhere(writer))
             return true;
+        /* With a new stamp, the mark may be that of a later store. */
+        handed_over &= __atomic_load_n(stamped, __ATOMIC_RELAXED) == stamp.word;
         if (handed_over || !shadow->alive[writer.cache] || yoke_port_now() > end)
             return false;
         clock_nanosleep(CLOCK_MONOTONIC, 0, &(struct timespec){.tv_nsec = 20000}, NULL);
@@ -120,7 +124,6 @@ void yoke_model_access(const volatile void *address, size_t size, enum access ac
     struct span *span = all.span;
     if (!span)
         return;
-    note_access((uintptr_t)address, span, access);
     uint16_t site = by_library && !writes ? SITE_UNKNOWN : yoke_model_site(after, by_library);
     bool sound = !by_library;
     FOR_EACH_LINE(line, all)

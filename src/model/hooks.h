@@ -1,4 +1,5 @@
-/* The path of every load and store of an instrumented program. It settles the usual ones without a lock. */
+/* The path of every load and store of an instrumented program. It settles the usual ones in line, and loads
+ * without a lock. */
 #ifndef YOKE_MODEL_HOOKS_H
 #define YOKE_MODEL_HOOKS_H
 
@@ -26,18 +27,30 @@ HOOK_INLINE bool is_harmless(const struct span *span, size_t start, size_t size,
             __builtin_memcmp(span->memory + start, span->fetched + start, size) == 0);
 }
 
+/* Looks and marks under the lock. Marks that came after another thread's write-back would stay for ever. */
+HOOK_INLINE bool settle_store(struct span *span, size_t start, size_t size, enum access access,
+                              uintptr_t after)
+{
+    uint16_t site = yoke_model_site(after, access & ACCESS_BY_LIBRARY);
+    if (!yoke_model_lock())
+        return false;
+    bool harmless = is_harmless(span, start, size, access);
+    if (harmless)
+        note_store(span, start, size, site);
+    yoke_model_unlock();
+    return harmless;
+}
+
 HOOK_INLINE void on_span(struct span *span, uintptr_t address, size_t size, enum access access,
                          uintptr_t after)
 {
     size_t start = address - (uintptr_t)span->view;
-    if (__builtin_expect(
-            (start ^ (start + size - 1)) >> span->line_shift || !is_harmless(span, start, size, access), 0)) {
-        yoke_model_access((const void *)address, size, access, after);
-        return;
-    }
     note_access(address, span, access);
-    if (access & ACCESS_WRITE && span->cached)
-        note_store(span, start, size, yoke_model_site(after, access & ACCESS_BY_LIBRARY));
+    bool settled = !((start ^ (start + size - 1)) >> span->line_shift) &&
+                   (access & ACCESS_WRITE && span->cached ? settle_store(span, start, size, access, after)
+                                                          : is_harmless(span, start, size, access));
+    if (__builtin_expect(!settled, 0))
+        yoke_model_access((const void *)address, size, access, after);
 }
 
 HOOK_INLINE void check_access(const volatile void *address, size_t size, enum access access, uintptr_t after)

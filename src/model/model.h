@@ -9,6 +9,7 @@
 
 #include "model/shadow.h"
 #include "port/check.h"
+#include "port/port.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -42,6 +43,7 @@ struct model {
     uint16_t cache;        /* this process's number */
     uint8_t core;
     uint32_t transfers; /* entries in use in the list of what DMA owns */
+    yoke_lock lock;
     struct span area;
     struct span *by_page[LOW_PAGES]; /* the other spans all lie below 4 GiB */
 };
@@ -49,6 +51,7 @@ extern struct model yoke_model;
 
 struct model_thread {
     bool inside;
+    yoke_port_key key;
     uint16_t number;
     uint32_t library_depth;
     uintptr_t library_caller; /* where the program last called the library */
@@ -58,6 +61,7 @@ struct model_thread {
     yoke_time stale_since;
 };
 extern _Thread_local struct model_thread yoke_model_thread;
+void yoke_model_number_thread(void);
 
 enum access {
     ACCESS_READ = 0,
@@ -116,33 +120,54 @@ static inline void note_access(uintptr_t address, const struct span *span, enum 
     if (address - thread->polled >= thread->polled_size)
         thread->polled_size = 0;
     if (access & ACCESS_WRITE) {
+        if (!thread->number)
+            yoke_model_number_thread();
         thread->last_store = address;
         if (access & ACCESS_BY_LIBRARY || !span->cached)
             yoke_model.shadow->thread[thread->number].hand_overs++;
     }
 }
 
-/* For bytes within one dirty line. */
-static inline void note_store(struct span *span, size_t start, size_t size, uint16_t site)
+/* The lock covers this process's cache: every change to a line's state or to its writers' marks is made under
+ * it. It is refused to a signal handler that interrupts the model, whose accesses then count as unannounced.
+ */
+YOKE_HOT bool yoke_model_lock(void)
+{
+    struct model_thread *thread = &yoke_model_thread;
+    if (thread->inside)
+        return false;
+    yoke_port_mask_interrupts(); /* no task switch */
+    thread->inside = true;
+    yoke_port_light_fence();
+    thread->key = yoke_lock_enter(&yoke_model.lock, YOKE_LOCK_MODEL);
+    return true;
+}
+
+YOKE_HOT void yoke_model_unlock(void)
+{
+    yoke_lock_leave(&yoke_model.lock, YOKE_LOCK_MODEL, yoke_model_thread.key);
+    yoke_port_light_fence();
+    yoke_model_thread.inside = false;
+    yoke_port_unmask_interrupts(0);
+}
+
+/* For bytes within one dirty line, with the lock held. */
+YOKE_HOT void note_store(struct span *span, size_t start, size_t size, uint16_t site)
 {
     struct shadow_line *line = &span->lines[start >> span->line_shift];
     union shadow_mark mark = {.site = site, .cache = yoke_model.cache & CACHE_MASK, .dirty = true};
     union shadow_mark *writers = span->writers + start;
-    uint8_t *stored = span->stored + start;
+    uint16_t thread = yoke_model_thread.number;
+    union shadow_stamp stamp = {.thread = thread, .hand_overs = yoke_model.shadow->thread[thread].hand_overs};
     line->dirty_in = yoke_model.cache;
-    line->thread = yoke_model_thread.number;
-    line->hand_overs = yoke_model.shadow->thread[yoke_model_thread.number].hand_overs;
-    __atomic_thread_fence(__ATOMIC_RELEASE); /* whoever sees a mark judges it by this count */
+    __atomic_store_n(&line->stamp.word, stamp.word, __ATOMIC_RELAXED);
+    __atomic_thread_fence(__ATOMIC_RELEASE); /* whoever sees a mark judges it by this stamp */
     for (size_t at = 0; at < size; at++)
         writers[at].word = mark.word;
-    for (size_t at = 0; at < size; at++)
-        stored[at] = true;
+    __builtin_memset(span->stored + start, true, size);
 }
 
-/* process.c. The lock covers this process's cache. It is refused to a signal handler that interrupts the
- * model, whose accesses then count as unannounced. */
-bool yoke_model_lock(void);
-void yoke_model_unlock(void);
+/* process.c */
 void *yoke_model_map_zeros(void *address, size_t size); /* NULL for anywhere; ends the process if it fails */
 
 /* sites.c. `after` is a return address. */

@@ -17,31 +17,14 @@ _Thread_local struct model_thread yoke_model_thread;
 
 __attribute__((used, retain, section(SHADOW_SECTION))) static const uint32_t version = SHADOW_VERSION;
 
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static struct span slices[YOKE_MEMORIES_MAX];
 static struct span regions[YOKE_REGIONS_MAX];
 static uint8_t *system_memory; /* all of it, behind the cache; NULL unless attached to the checked system */
 
-bool yoke_model_lock(void)
+void yoke_model_number_thread(void)
 {
-    struct model_thread *thread = &yoke_model_thread;
-    if (thread->inside)
-        return false;
-    thread->inside = true;
-    yoke_port_mutexes++; /* no task switch */
-    pthread_mutex_lock(&mutex);
-    if (!thread->number)
-        thread->number = (uint16_t)(__atomic_fetch_add(&yoke_model.shadow->threads, 1, __ATOMIC_RELAXED) %
-                                        (SHADOW_THREADS - 1) +
-                                    1);
-    return true;
-}
-
-void yoke_model_unlock(void)
-{
-    pthread_mutex_unlock(&mutex);
-    yoke_model_thread.inside = false;
-    yoke_port_mutexes--;
+    uint32_t count = __atomic_fetch_add(&yoke_model.shadow->threads, 1, __ATOMIC_RELAXED);
+    yoke_model_thread.number = (uint16_t)(count % (SHADOW_THREADS - 1) + 1);
 }
 
 /* To go on would be to pretend. */
@@ -112,7 +95,7 @@ static void take_cache_number(void)
 
 static void become_child(void)
 {
-    mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    yoke_model.lock = (yoke_lock){0};
     yoke_model_thread.number = 0;
 }
 

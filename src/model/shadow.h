@@ -9,7 +9,7 @@
 
 #define SHADOW_VARIABLE "YOKE_CHECK_CACHES" /* the file's path */
 #define SHADOW_SECTION ".yoke.checked"      /* a program that has the model has this too */
-#define SHADOW_VERSION (YOKE_WIRE_VERSION << 8 | 1u)
+#define SHADOW_VERSION (YOKE_WIRE_VERSION << 8 | 2u)
 
 enum {
     SHADOW_FILES = 256,
@@ -49,12 +49,19 @@ union shadow_mark {
 #define CACHE_MASK (SHADOW_CACHES - 1u)
 #define SEVERAL_CACHES UINT16_MAX
 
+/* The thread that last stored to a line, and its count of hand-overs at the time. */
+union shadow_stamp {
+    struct {
+        uint16_t thread, hand_overs;
+    };
+    uint32_t word;
+};
+
 /* Sums up a line's marks, so that most accesses need not look at them. */
 struct shadow_line {
-    uint16_t dirty_in;   /* a cache, or 0 */
-    uint16_t sent_by;    /* likewise, or SEVERAL_CACHES */
-    uint16_t thread;     /* that made it dirty, */
-    uint16_t hand_overs; /* and that thread's count at the time */
+    uint16_t dirty_in; /* a cache, or 0 */
+    uint16_t sent_by;  /* likewise, or SEVERAL_CACHES */
+    union shadow_stamp stamp;
 };
 
 enum report_kind {

@@ -53,6 +53,7 @@ enum yoke_lock_level {
     YOKE_LOCK_ROUTE,  /* sending to one queue */
     YOKE_LOCK_MEMORY, /* a pool's shelf, a heap */
     YOKE_LOCK_MEMBER, /* short updates of member-wide state */
+    YOKE_LOCK_MODEL,  /* the cache checker's, which any access may take */
     YOKE_LOCK_LEVELS
 };
 

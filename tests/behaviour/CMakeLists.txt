@@ -73,7 +73,3 @@ file(GLOB sources CONFIGURE_DEPENDS linux/*.c linux/*.cpp)
 foreach(source IN LISTS sources)
     add_behaviour_module("${source}" native asan checked)
 endforeach()
-
-# About one run in thirty, the checker reports a missing write-back here that we believe to be false. docs/caches.md
-# lists this among its limits. Run it with: yoke run --check-caches --evict 1 -f threads-checked.yaml
-set_tests_properties(behaviour.threads.checked PROPERTIES DISABLED ON)

@@ -207,7 +207,59 @@ static void threads_share_one_lossless_event(void)
     }
 }
 
+enum {
+    LINES = 512,
+    WORDS_IN_LINE = 32
+};
+
+static volatile uint32_t (*lines)[WORDS_IN_LINE];
+static _Atomic uint32_t current_line;
+
+static void *keep_writing_back(void *unused)
+{
+    if (next_thread++ == 0) {
+        for (uint32_t line; (line = current_line) < LINES;)
+            CHECK_OK(yoke_cache_write_back((const void *)lines[line], sizeof *lines));
+    }
+    return unused;
+}
+
+/* A line's first store makes it dirty, so the checker takes its shortcut for the others. */
+static void fill_lines(void)
+{
+    for (int pass = 0; pass < 100; pass++) {
+        for (uint32_t line = 0; line < LINES; line++) {
+            current_line = line;
+            for (uint32_t word = 0; word <= line % 8; word++)
+                lines[line][word] = line;
+        }
+    }
+    current_line = LINES;
+}
+
+static void a_store_may_meet_another_threads_write_back(void)
+{
+    void *block = NULL;
+    size_t size = LINES * sizeof *lines;
+    if (role == A)
+        CHECK_OK(yoke_heap_alloc(yoke_heap_of_region(0), size, 0, &block));
+    lines = block = yoke_pointer_address(share(A, yoke_pointer_from(block)));
+    current_line = 0;
+    if (role == A) {
+        run_threads(keep_writing_back, fill_lines);
+        CHECK_OK(yoke_cache_write_back(block, size));
+    }
+    meet();
+    CHECK_OK(yoke_cache_invalidate(block, size));
+    for (uint32_t line = 0; line < LINES; line++)
+        CHECK_EQUAL(lines[line][line % 8], line);
+    meet();
+    if (role == A)
+        CHECK_OK(yoke_heap_free(yoke_heap_of_region(0), block));
+}
+
 CASES(CASE(order_holds_across_a_members_threads), CASE(many_threads_send_and_many_receive),
       CASE(threads_allocate_and_free_and_end), CASE(unblocking_wakes_every_waiter),
       CASE(deleting_wakes_every_waiter), CASE(threads_set_up_at_the_same_time),
-      CASE(a_waiting_open_lets_another_thread_create), CASE(threads_share_one_lossless_event))
+      CASE(a_waiting_open_lets_another_thread_create), CASE(threads_share_one_lossless_event),
+      CASE(a_store_may_meet_another_threads_write_back))
