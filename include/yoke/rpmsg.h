@@ -1,7 +1,8 @@
 /* The device side of RPMsg: what a core runs to talk to Linux's stock drivers, or to OpenAMP as a host.
  *
- * It needs nothing else of Yoke, no C library and no attach: only a yoke_rpmsg_port. No function waits. All
- * are interrupt-safe if the port has a lock; without one, use them from a single task or handler.
+ * It needs nothing else of Yoke, no C library and no attach: only a yoke_rpmsg_port. Up to the last part, no
+ * function waits. All are interrupt-safe if the port has a lock; without one, use them from a single task or
+ * handler.
  *
  * Calls that move a message fail with
  *   YOKE_ERROR_PEER_GONE  while no host is ready, or with a buffer from before the host's last reset;
@@ -153,6 +154,18 @@ typedef struct yoke_rpmsg_trace {
 /* Appends text. Linux cannot follow a wrap, so a full buffer drops its older half. */
 void yoke_rpmsg_trace_write(const yoke_rpmsg_port *port, yoke_rpmsg_trace *trace, const char *text,
                             size_t size);
+
+/* For a core of a Yoke system on a PC, whose host uses yoke/rpmsg_host.h. These need the rest of Yoke. */
+
+/* Fills in a port for the region whose `rpmsg` key names this core. Fails with YOKE_ERROR_NOT_ATTACHED, or
+ * _NOT_FOUND if there is no such region. */
+int yoke_rpmsg_system_port(yoke_rpmsg_port *port, volatile yoke_resource_vdev *vdev);
+
+/* yoke_rpmsg_poll() and yoke_rpmsg_send(), but they wait until the deadline: the first for a host and a
+ * message, the second for a buffer. They ask for kicks only while they sleep. */
+int yoke_rpmsg_poll_until(yoke_rpmsg_device *device, yoke_time deadline);
+int yoke_rpmsg_send_until(yoke_rpmsg_endpoint *endpoint, uint32_t destination, const void *data, size_t size,
+                          yoke_time deadline);
 
 YOKE_END_DECLARATIONS
 

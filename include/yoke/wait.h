@@ -29,7 +29,8 @@ void yoke_wait_set_policy(yoke_wait_policy policy);
 /* Waits until one of `sources` is ready, and returns its index:
  *  - a queue of this member, once it has a message or is unblocked;
  *  - an end of a stream, as yoke_stream_set_watermark() describes;
- *  - a reader of a frame queue, or a frame pool, as yoke_frame_set_watermark() describes.
+ *  - a reader of a frame queue, or a frame pool, as yoke_frame_set_watermark() describes;
+ *  - an RPMsg service, once it has a message or has ended.
  * It takes nothing: follow it with a get, an acquire or an alloc. Successive calls start their search at
  * different sources, so a busy one cannot starve the rest. Fails with YOKE_ERROR_TIMEOUT, _BAD_HANDLE,
  * _CORRUPT or _ARGUMENT. Interrupt-safe. */

@@ -35,6 +35,7 @@
 
 #ifdef __linux__
 #include <yoke/control.h>
+#include <yoke/rpmsg_host.h>
 #endif
 
 #endif

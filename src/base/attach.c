@@ -5,6 +5,10 @@ static void forget(void)
 {
     for (uint32_t i = 0; i < YOKE_KINDS; i++) {
         const struct yoke_module *module = yoke_local.modules[i];
+#if YOKE_PORT_THREADS
+        if (module && module->end)
+            module->end();
+#endif
         if (module)
             yoke_port_forget(module->table, module->size);
     }

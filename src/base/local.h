@@ -18,6 +18,9 @@ struct yoke_module {
     /* For yoke_wait_any(), or NULL: 0 if the object is ready, YOKE_ERROR_TIMEOUT if not, or another error.
      * `channels` is that of a yoke_attempt. */
     int (*ready)(yoke_handle handle, uint32_t *channels);
+#if YOKE_PORT_THREADS
+    void (*end)(void); /* frees what the table points to, or NULL */
+#endif
 };
 
 /* A kind's module has the kind's number. These two have no handles. */

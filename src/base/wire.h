@@ -41,6 +41,7 @@ enum yoke_kind {
     YOKE_KIND_FRAME_END,
     YOKE_KIND_STREAM_READER, /* the ends of a stream, which only their own member knows */
     YOKE_KIND_STREAM_WRITER,
+    YOKE_KIND_SERVICE, /* an RPMsg endpoint, which only its own member knows */
     YOKE_KINDS = 16
 };
 
@@ -102,6 +103,7 @@ static inline uint32_t yoke_wire_sum(const void *words, size_t size)
 #define YOKE_WIRE_REGION_CACHED 1u
 #define YOKE_WIRE_REGION_HEAP 2u
 #define YOKE_WIRE_REGION_VALID 4u
+#define YOKE_WIRE_REGION_RPMSG 8u /* it holds its owner's RPMsg rings */
 
 struct yoke_wire_region {
     uint32_t offset; /* in the system's memory */

@@ -73,6 +73,11 @@ struct driver {
     void (*place_regions)(enum target target, const struct child *child, const struct layout *layout,
                           yoke_memory_range *regions, size_t count);
 
+    /* For a core that the kernel runs: its folder in /sys/class/remoteproc, in which members look for its
+     * RPMsg services. It needs no boot. NULL for any other core. */
+    int (*device_folder)(const struct system *system, int core, char *folder, size_t size,
+                         struct problem *problem);
+
     /* What to add to the image's addresses. NULL means 0. */
     int (*bias)(struct boot *boot, uint64_t *bias, struct problem *problem);
 

@@ -115,7 +115,8 @@ static void plan_regions(const struct system *system, struct layout *layout)
             .line = region->line,
             .flags = (region->cached ? YOKE_WIRE_REGION_CACHED : 0) |
                      (region->heap ? YOKE_WIRE_REGION_HEAP : 0) |
-                     (region->valid ? YOKE_WIRE_REGION_VALID : 0),
+                     (region->valid ? YOKE_WIRE_REGION_VALID : 0) |
+                     (region->rpmsg >= 0 ? YOKE_WIRE_REGION_RPMSG : 0),
             .owner = (uint32_t)region->owner,
             .cores = {(uint32_t)region->cores, (uint32_t)(region->cores >> 32)},
         };

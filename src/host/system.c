@@ -232,6 +232,7 @@ static const struct key region_keys[KEYS_MAX] = {
     {"valid", value_boolean, REGION(valid)},
     {"cores", read_core_set, REGION(cores), .least = 1, .most = YOKE_CORES_MAX},
     {"owner", read_core_reference, REGION(owner)},
+    {"rpmsg", read_core_reference, REGION(rpmsg)},
 };
 
 static struct system_region *add_region(struct system *system)
@@ -245,6 +246,7 @@ static struct system_region *add_region(struct system *system)
         .owner = -1,
         .heap = true,
         .valid = true,
+        .rpmsg = -1,
     };
     snprintf(region->name, sizeof region->name, "SR%d", id);
     return region;
@@ -254,6 +256,24 @@ static int default_owner(const struct system *system, const struct system_region
 {
     int host = system_find_core(system, "HOST");
     return host >= 0 && region->cores >> host & 1 ? host : __builtin_ctzll(region->cores);
+}
+
+/* Such a region is the rings' alone. */
+static bool reserve_for_rpmsg(const struct value *item, struct system_region *region)
+{
+    const char *core = item->system->cores[region->rpmsg].name;
+    for (const struct system_region *other = item->system->regions; other < region; other++) {
+        if (other->rpmsg == region->rpmsg)
+            return VALUE_FAIL(item, "region %s holds the RPMsg rings of %s already; remove one 'rpmsg'",
+                              other->name, core);
+    }
+    if (region->cached || (region->owner >= 0 && region->owner != region->rpmsg))
+        return VALUE_FAIL(
+            item, "region %s holds the RPMsg rings of %s, so it cannot be cached or have another owner",
+            region->name, core);
+    region->owner = region->rpmsg;
+    region->heap = false;
+    return true;
 }
 
 static bool read_region(const struct value *item)
@@ -276,6 +296,8 @@ static bool read_region(const struct value *item)
     if (region == system->regions && region->line > YOKE_WIRE_LINE)
         return VALUE_FAIL(item, "the first region cannot lie in a memory whose 'line' exceeds %u",
                           YOKE_WIRE_LINE);
+    if (region->rpmsg >= 0 && !reserve_for_rpmsg(item, region))
+        return false;
     if (region->owner < 0)
         region->owner = default_owner(system, region);
     if (!(region->cores >> region->owner & 1))

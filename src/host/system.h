@@ -39,6 +39,7 @@ struct system_region {
     bool cached;
     bool heap;
     bool valid;
+    int rpmsg;                          /* the core whose RPMsg rings it holds, or -1 */
     const struct system_memory *memory; /* the one that it lies in, or NULL */
     uint32_t offset;                    /* in that memory */
     bool is_pinned;                     /* the file gives its address */

@@ -234,6 +234,7 @@ void members_show_core(uint32_t core, bool up, yoke_core_state state)
         return;
     yoke_store(&yoke_core_at(core)->changes, ++*changes);
     queues_report_change(core, up);
+    yoke_members_wake();
     for (uint32_t listener = 0; listener < yoke_local.layout.cores; listener++)
         members_post_for(supervisor(), listener, YOKE_WIRE_EVENT_LIFE, core);
 }

@@ -164,6 +164,17 @@ static int describe(struct exchange *exchange)
     return give(exchange, &exchange->core->status, sizeof exchange->core->status);
 }
 
+static int device_folder(struct exchange *exchange)
+{
+    const struct core *core = exchange->core;
+    const struct driver *driver = driver_for_target(core->settings->target);
+    char folder[YOKE_FOLDER_BYTES] = "";
+    int result = driver->device_folder ? driver->device_folder(core->supervisor->system, core->id, folder,
+                                                               sizeof folder, &exchange->problem)
+                                       : 0;
+    return result < 0 ? result : give(exchange, folder, sizeof folder);
+}
+
 static int describe_image(struct exchange *exchange)
 {
     const struct image *image = exchange->image;
@@ -354,6 +365,7 @@ static const struct handler {
     [YOKE_REQUEST_MEMORY] = {list_memory, NEEDS_CORE | NEEDS_SETTLED},
     [YOKE_REQUEST_MAP] = {map, NEEDS_CORE},
     [YOKE_REQUEST_UNMAP] = {unmap, NEEDS_CORE},
+    [YOKE_REQUEST_DEVICE_FOLDER] = {device_folder, NEEDS_CORE},
 };
 
 static int find_core(struct exchange *exchange)

@@ -1,6 +1,7 @@
 /* yoke/control.h. Each call has a connection of its own, so threads never wait for each other. */
 #include <errno.h>
 #include <pthread.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,6 +39,16 @@ static int fail(int error, const char *cause)
     if (have_key)
         pthread_setspecific(message_key, strdup(cause));
     return error;
+}
+
+int yoke_control_fail(int error, const char *format, ...)
+{
+    struct yoke_cause cause;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause.text, sizeof cause.text, format, arguments);
+    va_end(arguments);
+    return fail(error, cause.text);
 }
 
 static int ask(int core, struct yoke_packet *request, struct yoke_packet *reply)
@@ -167,6 +178,11 @@ int yoke_core_describe(int core, yoke_core_status *status)
 int yoke_core_image(int core, yoke_image_info *info)
 {
     return query(core, YOKE_REQUEST_IMAGE, "", info, sizeof *info);
+}
+
+int yoke_core_device_folder(int core, char folder[YOKE_FOLDER_BYTES])
+{
+    return query(core, YOKE_REQUEST_DEVICE_FOLDER, "", folder, YOKE_FOLDER_BYTES);
 }
 
 int yoke_core_section(int core, const char *name, yoke_section_info *info)

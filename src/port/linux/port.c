@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/epoll.h>
 #include <sys/eventfd.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -30,6 +31,7 @@ static struct member_process {
     size_t mapping_count;
     uintptr_t low_used; /* bytes below YOKE_LOW_TOP that regions took or had to skip */
     int stop_watching;  /* an eventfd, if `watching` */
+    int descriptors;    /* an epoll set, likewise */
     bool watching;
     pthread_t watcher;
     void (*handler)(yoke_time);
@@ -137,10 +139,16 @@ static void fail_waits(int error)
 static void *watch_supervisor(void *unused)
 {
     struct pollfd ends[] = {{.fd = process.link.socket, .events = POLLRDHUP},
-                            {.fd = process.stop_watching, .events = POLLIN}};
+                            {.fd = process.stop_watching, .events = POLLIN},
+                            {.fd = process.descriptors, .events = POLLIN}};
     int interval = (int)(process.self->watchdog / PULSES_PER_WATCHDOG);
-    for (int ready;
-         (ready = poll(ends, 2, interval ? interval : -1)) == 0 || (ready < 0 && errno == EINTR);) {
+    for (;;) {
+        int ready = poll(ends, 3, interval ? interval : -1);
+        if (ready < 0 ? errno != EINTR : ends[0].revents || ends[1].revents)
+            break;
+        struct epoll_event event;
+        if (ready > 0 && epoll_wait(process.descriptors, &event, 1, 0) > 0)
+            yoke_port_ring(process.link.member, UINT32_MAX);
         /* With tasks, callbacks run on the program's own thread. */
         bool has_callbacks = __atomic_load_n(&process.handler, __ATOMIC_RELAXED) && !yoke_port_nudge_handler;
         if (yoke_port_take_pulse(has_callbacks))
@@ -151,15 +159,32 @@ static void *watch_supervisor(void *unused)
     return unused;
 }
 
+int yoke_port_ring_when(int descriptor, uint32_t events)
+{
+    struct epoll_event event = {.events = events | EPOLLONESHOT};
+    return epoll_ctl(process.descriptors, EPOLL_CTL_MOD, descriptor, &event) == 0
+               ? 0
+               : epoll_ctl(process.descriptors, EPOLL_CTL_ADD, descriptor, &event);
+}
+
+static void close_watched(void)
+{
+    close(process.stop_watching);
+    close(process.descriptors);
+}
+
 static int start_watching(void)
 {
     process.stop_watching = eventfd(0, EFD_CLOEXEC);
     if (process.stop_watching < 0)
         return refused("make an eventfd");
-    int result = yoke_port_start_thread(&process.watcher, "yoke-watch", watch_supervisor);
+    process.descriptors = epoll_create1(EPOLL_CLOEXEC);
+    int result = process.descriptors < 0
+                     ? refused("make an epoll set")
+                     : yoke_port_start_thread(&process.watcher, "yoke-watch", watch_supervisor);
     process.watching = result == 0;
     if (!process.watching)
-        close(process.stop_watching);
+        close_watched();
     return result;
 }
 
@@ -203,7 +228,7 @@ static void let_go(bool leave)
 {
     yoke_port_set_doorbells(NULL, NULL);
     if (process.watching)
-        close(process.stop_watching);
+        close_watched();
     YOKE_CHECK(yoke_check_unmap_all());
     for (size_t i = 0; i < process.mapping_count; i++)
         yoke_port_unmap(process.mappings[i].address, process.mappings[i].size);

@@ -47,6 +47,7 @@ enum yoke_request_kind {
     YOKE_REQUEST_MEMORY,       /* gives yoke_memory_ranges, and their number in `result` */
     YOKE_REQUEST_MAP,          /* value: the address; size */
     YOKE_REQUEST_UNMAP,
+    YOKE_REQUEST_DEVICE_FOLDER, /* gives YOKE_FOLDER_BYTES of text */
     YOKE_REQUEST_KINDS
 };
 
@@ -82,6 +83,13 @@ struct yoke_cause {
 
 int yoke_protocol_fail(struct yoke_cause *cause, int error, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* Sets what yoke_control_message() gives, and returns `error`. */
+int yoke_control_fail(int error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* The folder in sysfs of a core that the kernel runs, else "". Asks the supervisor. */
+#define YOKE_FOLDER_BYTES 256
+int yoke_core_device_folder(int core, char folder[YOKE_FOLDER_BYTES]);
 
 struct yoke_address {
     struct sockaddr_un name;

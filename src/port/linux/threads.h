@@ -24,6 +24,9 @@ extern void (*yoke_port_nudge_handler)(void);
 /* The context of the stack that the program started on. */
 struct yoke_port_context *yoke_port_first_context(void);
 
+/* Rings this member once, when the descriptor has one of poll()'s `events`. Returns 0 or -1. */
+int yoke_port_ring_when(int descriptor, uint32_t events);
+
 /* crash.c */
 void yoke_port_catch_crashes(void);
 
