@@ -7,11 +7,12 @@ endif()
 
 enable_language(CXX)
 yoke_glob(peer_sources *.c *.cpp)
-list(FILTER peer_sources EXCLUDE REGEX "/bench/(bios|caches|offload)/[^/]*$")
+list(FILTER peer_sources EXCLUDE REGEX "/bench/(bios|caches|rpmsg|offload)/[^/]*$")
 yoke_program(bench-pipeline TARGET native OUTPUT pipeline SOURCES caches/pipeline.c)
 yoke_program(bench-pipeline-checked TARGET checked OUTPUT pipeline-checked SOURCES caches/pipeline.c)
 yoke_program(bench-bios TARGET native OUTPUT yoke-bench-bios API bios
              SOURCES bios/task.c syslink_streams_side.c ../src/bench/payload.c)
+yoke_program(bench-rpmsg-echo TARGET native OUTPUT rpmsg-echo SOURCES rpmsg/echo.c)
 yoke_program(bench-offload-core TARGET native OUTPUT offload-core SOURCES offload/core.c API offload-core)
 yoke_program(bench-median TARGET native OUTPUT median.spe SOURCES ../examples/cell/spu.c API spu
              OPTIONS -ffreestanding -fbuiltin)
@@ -19,8 +20,9 @@ yoke_program(bench TARGET native OUTPUT yoke-bench SOURCES ${peer_sources} ../ex
              API syslink spe
              OPTIONS "-DBENCH_BIOS_PROGRAM=\"${CMAKE_CURRENT_BINARY_DIR}/yoke-bench-bios\""
                      "-DBENCH_PIPELINE=\"${CMAKE_CURRENT_BINARY_DIR}/pipeline\""
+                     "-DBENCH_RPMSG_ECHO=\"${CMAKE_CURRENT_BINARY_DIR}/rpmsg-echo\""
                      "-DBENCH_OFFLOAD_CORE=\"${CMAKE_CURRENT_BINARY_DIR}/offload-core\""
              LIBRARIES yoke-harness PkgConfig::PEERS iceoryx_binding_c::iceoryx_binding_c)
-add_dependencies(bench yoke-cli yoke-check-caches bench-pipeline bench-pipeline-checked bench-bios)
+add_dependencies(bench yoke-cli bench-rpmsg-echo yoke-check-caches bench-pipeline bench-pipeline-checked bench-bios)
 yoke_embed(bench bench_core bench-offload-core)
 yoke_embed(bench median_program bench-median)

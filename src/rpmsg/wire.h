@@ -101,4 +101,11 @@ static inline void rpmsg_fill(void *buffer, const void *data, size_t size)
         *tail++ = *bytes++;
 }
 
+/* Starts to fetch a short message. The address need not be valid. */
+static inline void rpmsg_prefetch(const volatile void *buffer)
+{
+    __builtin_prefetch((const char *)buffer);
+    __builtin_prefetch((const char *)buffer + 64);
+}
+
 #endif

@@ -2,6 +2,7 @@
 #include <yoke/rpmsg.h>
 
 #include "base/wait.h"
+#include "rpmsg/wire.h"
 #include "service/region.h"
 
 static yoke_lock device_lock;
@@ -45,6 +46,18 @@ struct call {
     bool wants_kicks;
 };
 
+/* A host seldom changes its descriptors from lap to lap, so the next message can travel beside the index. */
+static void prefetch_next(const yoke_rpmsg_device *device)
+{
+    const struct yoke_rpmsg_ring *ring = &device->rings[RPMSG_FROM_HOST];
+    const volatile struct rpmsg_available *available = ring->available;
+    const volatile struct rpmsg_descriptor *descriptors = ring->descriptors;
+    const yoke_rpmsg_window *window = device->port->windows;
+    uint32_t mask = ring->slots - 1u;
+    uint32_t address = descriptors[available->descriptors[ring->taken & mask] & mask].address_low;
+    rpmsg_prefetch((const char *)((uintptr_t)window->base + (address - window->physical)));
+}
+
 static int attempt(void *context, uint32_t *channels)
 {
     struct call *call = context;
@@ -55,6 +68,8 @@ static int attempt(void *context, uint32_t *channels)
     }
     if (call->sender)
         return yoke_rpmsg_send(call->sender, call->destination, call->data, call->size);
+    if (YOKE_PORT_FAST_PATHS && call->device->state == YOKE_OK)
+        prefetch_next(call->device);
     int result = yoke_rpmsg_poll(call->device);
     return result == YOKE_ERROR_PEER_GONE ? YOKE_ERROR_TIMEOUT : result;
 }

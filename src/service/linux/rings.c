@@ -10,13 +10,17 @@ static volatile struct rpmsg_header *buffer_of(const struct driver_ring *ring, u
 }
 
 /* A store of what is there already would take the line from the core's cache for nothing. */
-static void offer(const struct rings *rings, struct driver_ring *ring, uint16_t descriptor)
+static void offer(struct driver_ring *ring, uint16_t descriptor)
 {
-    volatile uint16_t *entry = &ring->available->descriptors[ring->offered & (ring->slots - 1)];
+    volatile uint16_t *entry = &ring->available->descriptors[ring->offered++ & (ring->slots - 1)];
     if (*entry != descriptor)
         *entry = descriptor;
+}
+
+static void publish(const struct rings *rings, struct driver_ring *ring)
+{
     yoke_release();
-    ring->available->index = ++ring->offered;
+    ring->available->index = ring->published = ring->offered;
     yoke_port_fence(); /* the index before the core's flag; it does the reverse */
     if (!(ring->used->flags & RPMSG_NO_KICKS))
         yoke_port_ring(rings->core, UINT32_MAX);
@@ -29,7 +33,7 @@ void yoke_rings_fill(struct rings *rings)
         ring->available->descriptors[ring->offered] = ring->offered;
         ring->offered++;
     }
-    ring->available->index = ring->offered;
+    ring->available->index = ring->published = ring->offered;
 }
 
 /* Gives the next descriptor that the core has returned, and leaves it there. */
@@ -39,7 +43,7 @@ static int next_returned(struct rings *rings, struct driver_ring *ring, uint32_t
         uint16_t index = ring->used->index;
         if (index == ring->taken)
             return YOKE_ERROR_TIMEOUT;
-        if ((uint16_t)(index - ring->taken) > (uint16_t)(ring->offered - ring->taken))
+        if ((uint16_t)(index - ring->taken) > (uint16_t)(ring->published - ring->taken))
             return rings->broken = YOKE_ERROR_CORRUPT;
         ring->returned = index;
         yoke_acquire();
@@ -76,7 +80,8 @@ int yoke_rings_send(struct rings *rings, uint32_t source, uint32_t destination, 
     uint32_t length = (uint32_t)sizeof *header + size;
     if (ring->descriptors[descriptor].length != length)
         ring->descriptors[descriptor].length = length;
-    offer(rings, ring, (uint16_t)descriptor);
+    offer(ring, (uint16_t)descriptor);
+    publish(rings, ring);
     return YOKE_OK;
 }
 
@@ -84,7 +89,11 @@ int yoke_rings_peek(struct rings *rings, struct rings_message *message)
 {
     struct driver_ring *ring = &rings->ends[RPMSG_TO_HOST];
     uint32_t length = 0;
+    /* Buffers nearly always come back in order, so the next one can travel beside the index. */
+    rpmsg_prefetch(buffer_of(ring, ring->available->descriptors[ring->taken & (ring->slots - 1)]));
     int descriptor = next_returned(rings, ring, &length);
+    if (descriptor == YOKE_ERROR_TIMEOUT && ring->published != ring->offered)
+        publish(rings, ring);
     if (descriptor < 0)
         return descriptor;
     volatile struct rpmsg_header *header = buffer_of(ring, (uint32_t)descriptor);
@@ -106,7 +115,10 @@ void yoke_rings_consume(struct rings *rings, const struct rings_message *message
 {
     struct driver_ring *ring = &rings->ends[RPMSG_TO_HOST];
     ring->taken++;
-    offer(rings, ring, message->descriptor);
+    offer(ring, message->descriptor);
+    /* Telling the core costs a miss and a fence, so it waits for a batch or for a pause. */
+    if ((uint16_t)(ring->offered - ring->published) > rings->buffers / 8)
+        publish(rings, ring);
     if (rings->kicks_left && --rings->kicks_left == 0) {
         set_flags(rings, RPMSG_NO_KICKS);
         yoke_port_ring(yoke_local.member, UINT32_MAX); /* another thread may be asleep, and must ask anew */

@@ -17,6 +17,7 @@ struct driver_ring {
     char *buffers; /* descriptor N always has buffer N */
     uint32_t slots;
     uint16_t offered;
+    uint16_t published; /* how much of that the core has been told */
     uint16_t taken;
     uint16_t returned; /* the core's index as last seen */
 };
