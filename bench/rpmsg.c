@@ -9,7 +9,7 @@
 #include "bench/floor.h"
 #include "bench/messaging.h"
 
-#define SYSTEM                                                     \
+#define SYSTEM                                                      \
     "cores: [{name: HOST}, {name: ECHO, program: '%s', cpu: %d}]\n" \
     "regions: [{size: 320K, rpmsg: ECHO}]\n"
 

@@ -1,0 +1,14 @@
+#!/bin/bash
+# Usage: example.sh YOKE TARGET
+# Follows the commands at the top of the example's yoke.yaml, in a copy of its folder.
+set -euo pipefail
+
+PATH=$(dirname "$1"):$PATH
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cp "$(dirname "$0")"/../../examples/rpmsg/{host.c,core.c,yoke.yaml} "$work"
+cd "$work"
+unset YOKE_SYSTEM
+
+sed -i "s/target: native/target: $2/" yoke.yaml
+[[ $(sed -n 's/^#   yoke /yoke /p' yoke.yaml | bash -e) == HELLO ]]
