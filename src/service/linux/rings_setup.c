@@ -9,6 +9,8 @@
 #include "service/linux/rings.h"
 #include "service/region.h"
 
+#define FAIL(error, ...) (yoke_control_fail(error, __VA_ARGS__), error)
+
 #define TABLE_BYTES_MAX 65536u
 #define SETTLE_MILLISECONDS 20u /* for a core that was in the middle of a message to the last driver */
 
@@ -28,7 +30,7 @@ static int find_vdev(struct plan *plan, const char *table, uint32_t size)
     yoke_resource_header header;
     memcpy(&header, table, sizeof header);
     if (header.version != YOKE_RESOURCE_VERSION || header.entries > (size - sizeof header) / sizeof(uint32_t))
-        return yoke_control_fail(YOKE_ERROR_IMAGE, "the resource table of %s has a bad header", plan->name);
+        return FAIL(YOKE_ERROR_IMAGE, "the resource table of %s has a bad header", plan->name);
     for (uint32_t entry = 0; entry < header.entries; entry++) {
         uint32_t offset = 0;
         memcpy(&offset, table + sizeof header + entry * sizeof offset, sizeof offset);
@@ -41,8 +43,7 @@ static int find_vdev(struct plan *plan, const char *table, uint32_t size)
             return YOKE_OK;
         }
     }
-    return yoke_control_fail(YOKE_ERROR_IMAGE, "the resource table of %s has no RPMsg device with two rings",
-                             plan->name);
+    return FAIL(YOKE_ERROR_IMAGE, "the resource table of %s has no RPMsg device with two rings", plan->name);
 }
 
 static int read_table(struct plan *plan)
@@ -50,16 +51,15 @@ static int read_table(struct plan *plan)
     yoke_section_info section;
     int result = yoke_core_section(plan->core, ".resource_table", &section);
     if (result == YOKE_ERROR_NOT_FOUND)
-        return yoke_control_fail(YOKE_ERROR_IMAGE, "the image of %s has no section .resource_table",
-                                 plan->name);
-    if (result < 0)
+        return FAIL(YOKE_ERROR_IMAGE, "the image of %s has no section .resource_table", plan->name);
+    if (result != YOKE_OK)
         return result;
     if (section.size < sizeof(yoke_resource_header) || section.size > TABLE_BYTES_MAX)
-        return yoke_control_fail(YOKE_ERROR_IMAGE, "the resource table of %s cannot have %llu bytes",
-                                 plan->name, (unsigned long long)section.size);
+        return FAIL(YOKE_ERROR_IMAGE, "the resource table of %s cannot have %llu bytes", plan->name,
+                    (unsigned long long)section.size);
     char *table = malloc(section.size);
     if (!table)
-        return yoke_control_fail(YOKE_ERROR_SYSTEM, "out of memory");
+        return FAIL(YOKE_ERROR_SYSTEM, "out of memory");
     plan->vdev_address = section.address;
     result = yoke_core_read(plan->core, section.address, table, section.size);
     if (result == YOKE_OK)
@@ -72,10 +72,10 @@ static int find_region(struct plan *plan)
 {
     int id = yoke_service_region((uint32_t)plan->core);
     if (id < 0)
-        return yoke_control_fail(YOKE_ERROR_UNSUPPORTED,
-                                 "no region holds the RPMsg rings of %s; add {size: 320K, rpmsg: %s} to the "
-                                 "system file's `regions`, seen by this core too",
-                                 plan->name, plan->name);
+        return FAIL(YOKE_ERROR_UNSUPPORTED,
+                    "no region holds the RPMsg rings of %s; add {size: 320K, rpmsg: %s} to the "
+                    "system file's `regions`, seen by this core too",
+                    plan->name, plan->name);
     plan->base = yoke_local.regions[id].base;
     plan->size = yoke_local.regions[id].size;
     plan->physical = SERVICE_PROCESS_PHYSICAL;
@@ -100,17 +100,17 @@ static int place_ring(struct plan *plan, yoke_resource_ring *record)
 {
     bool is_free = record->address == YOKE_RPMSG_ANY;
     if (!rpmsg_ring_is_sound(is_free ? 0 : record->address, record->slots, record->alignment))
-        return yoke_control_fail(YOKE_ERROR_IMAGE,
-                                 "%s asks for a ring of %u slots aligned to %u; both must be powers of two",
-                                 plan->name, record->slots, record->alignment);
+        return FAIL(YOKE_ERROR_IMAGE,
+                    "%s asks for a ring of %u slots aligned to %u; both must be powers of two", plan->name,
+                    record->slots, record->alignment);
     uint32_t step = record->alignment > YOKE_WIRE_LINE ? record->alignment : YOKE_WIRE_LINE;
     if (is_free)
         record->address = (plan->physical + plan->end + step - 1) & ~(step - 1);
     uint64_t end = (uint64_t)(record->address - plan->physical) + ring_bytes(record);
     if (end > plan->size && !is_free)
-        return yoke_control_fail(
-            YOKE_ERROR_IMAGE, "%s asks for a ring at 0x%08x, but its `rpmsg` region is 0x%08x to 0x%08x",
-            plan->name, record->address, plan->physical, plan->physical + plan->size - 1);
+        return FAIL(YOKE_ERROR_IMAGE,
+                    "%s asks for a ring at 0x%08x, but its `rpmsg` region is 0x%08x to 0x%08x", plan->name,
+                    record->address, plan->physical, plan->physical + plan->size - 1);
     if (end > plan->end)
         plan->end = end < UINT32_MAX / 2 ? (uint32_t)end : UINT32_MAX / 2;
     record->notify_id = yoke_local.member;
@@ -125,20 +125,20 @@ static int place_all(struct plan *plan, struct rings *rings)
     int result = place_ring(plan, &records[first]);
     if (result == YOKE_OK)
         result = place_ring(plan, &records[!first]);
-    if (result < 0)
+    if (result != YOKE_OK)
         return result;
     if (records[0].address - records[1].address < ring_bytes(&records[1]) ||
         records[1].address - records[0].address < ring_bytes(&records[0]))
-        return yoke_control_fail(YOKE_ERROR_IMAGE, "the two rings that %s asks for overlap", plan->name);
+        return FAIL(YOKE_ERROR_IMAGE, "the two rings that %s asks for overlap", plan->name);
 
     uint32_t slots = records[0].slots < records[1].slots ? records[0].slots : records[1].slots;
     rings->buffers = rings->unused = slots < RINGS_BUFFERS_MAX ? slots : RINGS_BUFFERS_MAX;
     plan->end = (plan->end + RPMSG_LINUX_BUFFER - 1) / RPMSG_LINUX_BUFFER * RPMSG_LINUX_BUFFER;
     uint32_t needed = plan->end + 2 * rings->buffers * RPMSG_LINUX_BUFFER;
     if (needed > plan->size)
-        return yoke_control_fail(YOKE_ERROR_NO_MEMORY,
-                                 "the rings and buffers of %s take %u bytes, but its `rpmsg` region has %u",
-                                 plan->name, needed, plan->size);
+        return FAIL(YOKE_ERROR_NO_MEMORY,
+                    "the rings and buffers of %s take %u bytes, but its `rpmsg` region has %u", plan->name,
+                    needed, plan->size);
     return YOKE_OK;
 }
 
@@ -187,7 +187,7 @@ int yoke_rings_set_up(struct rings *rings, uint32_t core, uint32_t boot)
         result = set_status(&plan, 0);
         yoke_sleep_until(yoke_after_ms(SETTLE_MILLISECONDS));
     }
-    if (result < 0)
+    if (result != YOKE_OK)
         return result;
     lay_out(&plan, rings, RPMSG_TO_HOST);
     lay_out(&plan, rings, RPMSG_FROM_HOST);
