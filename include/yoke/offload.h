@@ -38,6 +38,7 @@ enum {
     YOKE_CONTEXT_OR_SIGNAL_1 = 2,
     YOKE_CONTEXT_FILES = 4,    /* the core may open files */
     YOKE_CONTEXT_HOST_DMA = 8, /* never try process_vm_readv(2): for sandboxes that kill whoever does */
+    YOKE_CONTEXT_KEEP_VARIABLES = 16, /* only a load resets the local store, and a further run does not */
 };
 
 /* `gang` may be NULL. Fails with YOKE_ERROR_ARGUMENT, _BAD_HANDLE, _NO_MEMORY or _SYSTEM. */
@@ -67,8 +68,8 @@ typedef struct yoke_stop {
 
 /* Runs main() with three arguments (NULL for zeros), and waits until the core stops. Meanwhile this thread
  * serves the core's calls, so each running context needs a thread. A core that has run before starts from its
- * image again. Returns 0 however it stopped. Fails with YOKE_ERROR_STATE if nothing is loaded or it is
- * running, or as yoke_context_load() does. */
+ * image again, but see YOKE_CONTEXT_KEEP_VARIABLES. Returns 0 however it stopped. Fails with YOKE_ERROR_STATE
+ * if nothing is loaded or it is running, or as yoke_context_load() does. */
 int yoke_context_run(yoke_context *context, const uint64_t arguments[YOKE_CONTEXT_ARGUMENTS],
                      yoke_stop *stop);
 
@@ -128,8 +129,8 @@ int yoke_context_arm(yoke_context *context);
 /* ---- Memory ---- */
 
 /* The context's YOKE_STORE_BYTES, below 4 GiB, from create to destroy; NULL for a bad handle. Add either an
- * offset or the address that a native core has for a variable: the store is mapped twice in a row.
- * NULL too while firmware is loaded, whose RAM only the next two calls reach, until its program ends. */
+ * offset or the address that the core has for a variable: the store is mapped at both places. Under
+ * AddressSanitizer, which owns the second, reduce an address of firmware modulo YOKE_STORE_BYTES. */
 void *yoke_context_store(yoke_context *context);
 
 /* DMA on the core's behalf, complete on return: get fills the store from the host's memory. `local` is an

@@ -15,6 +15,7 @@
 #include "host/driver_qemu_console.h"
 #include "host/driver_qemu_gdb.h"
 #include "host/driver_qemu_machine.h"
+#include "host/image_embedded.h"
 
 /* Registers by DWARF's numbers. */
 enum {
@@ -63,6 +64,11 @@ static int check(const struct system *system, int core, const struct image *imag
             problem, YOKE_ERROR_IMAGE,
             "%s: nothing is at 0x%08x, where the core boots; link it with `yoke cc --target %s`", image->path,
             machine->code.start, target_name(target));
+    if (system->path && image_section(image, IMAGE_CONTEXT_SECTION))
+        return problem_set(problem, YOKE_ERROR_IMAGE,
+                           "%s: it is a context's program, whose local store would lie in the system's "
+                           "regions; embed it in a host, or run it with `yoke exec`",
+                           image->path);
     /* Firmware with start-up code of its own has no such section, and learns of a mismatch when it attaches.
      */
     const struct image_section *version = image_section(image, YOKE_WIRE_VERSION_SECTION);

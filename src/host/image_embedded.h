@@ -4,6 +4,7 @@
 
 #include "host/image.h"
 
+#define IMAGE_CONTEXT_SECTION ".yoke.offload" /* only a context's program has it */
 #define IMAGE_LINK_SECTION ".toe"
 #define IMAGE_LINK_PREFIX "_EAR_"
 #define IMAGE_LINK_BYTES_MAX 16384u

@@ -4,7 +4,7 @@
 
 #include <yoke/offload_types.h>
 
-#define OFFLOAD_VERSION 1u
+#define OFFLOAD_VERSION 2u
 #define OFFLOAD_VERSION_SECTION ".yoke.offload" /* of an image: one word, its OFFLOAD_VERSION */
 
 /* Tells a core that it is in a context: a process in its only argument, with three descriptors behind, and
@@ -16,7 +16,8 @@
 /* A context's memory file, which is also the window of firmware. It starts with what firmware needs to boot.
  */
 #define OFFLOAD_WIRE_OFFSET 0x10000u
-#define OFFLOAD_STORE_OFFSET 0x40000u
+#define OFFLOAD_WIRE_END 0x20000u
+#define OFFLOAD_STORE_OFFSET 0xC00000u /* above all that `yoke exec` keeps in the window */
 #define OFFLOAD_MEMORY_BYTES 0x1000000u
 
 /* The region's file: what yoke_offload_allocate() hands out, then the bell of yoke_offload_wait(). */
@@ -75,7 +76,7 @@ struct offload_post {
 
 struct offload_wire {
     /* Written by the host before the core starts. */
-    uint32_t flags;    /* OFFLOAD_MAY bits */
+    uint32_t flags;    /* see below */
     uint32_t toe_size; /* the buffer has these bytes for toe_address */
     uint64_t toe_address;
     uint64_t region_address; /* in the host */
@@ -105,7 +106,8 @@ _Static_assert(sizeof(struct offload_wire) == 6 * 128 + OFFLOAD_BUFFER_BYTES, "t
 
 enum {
     OFFLOAD_MAY_OPEN_FILES = 1,
-    OFFLOAD_MAY_REACH_HOST = 2, /* with process_vm_readv(2) */
+    OFFLOAD_MAY_REACH_HOST = 2,  /* with process_vm_readv(2) */
+    OFFLOAD_KEEPS_VARIABLES = 4, /* the store holds those of an earlier run */
 };
 
 #define offload_load(word) __atomic_load_n(word, __ATOMIC_ACQUIRE)

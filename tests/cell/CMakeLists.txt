@@ -1,12 +1,9 @@
 # --api spe and spu, and the Cell SDK's commands.
 yoke_program(cell-host TARGET asan OUTPUT host SOURCES host.c API spe LIBRARIES PkgConfig::CMOCKA)
-foreach(target native rv32)
-    if(NOT target IN_LIST YOKE_TARGETS)
-        continue()
-    endif()
+foreach(target native ${YOKE_FIRMWARE_TARGETS})
     yoke_program(cell-spu-${target} TARGET ${target} OUTPUT ${target}.spe SOURCES spu.c intrinsics.c API spu
                  OPTIONS -ffreestanding)
-    add_test(NAME cell.calls.${target} COMMAND cell-host ${target} "${CMAKE_CURRENT_BINARY_DIR}/${target}.spe")
+    add_test(NAME cell.calls.${target} COMMAND cell-host "${CMAKE_CURRENT_BINARY_DIR}/${target}.spe")
     add_test(NAME cell.tools.${target} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/tools.sh" "${PROJECT_BINARY_DIR}" ${target})
     set_tests_properties(cell.calls.${target} cell.tools.${target} PROPERTIES TIMEOUT 240)
 endforeach()

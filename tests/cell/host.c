@@ -1,4 +1,4 @@
-/* libspe2 against spu.c. Usage: host TARGET IMAGE */
+/* libspe2 against spu.c. Usage: host IMAGE */
 #include <libspe2.h>
 #include <pthread.h>
 #include <setjmp.h>
@@ -16,9 +16,9 @@
         assert_int_equal((intptr_t)(call), _Generic(call, int : -1, default : 0)); \
         assert_int_equal(errno, error);                                            \
     } while (0)
+#define STORE_BYTES 0x40000u
 #define WORKS(call) assert_int_equal(call, 0)
 
-static bool is_native;
 static spe_program_handle_t *program;
 static struct shared shared;
 static spe_stop_info_t info;
@@ -98,6 +98,7 @@ static void computes_and_moves_data(void **unused)
     WORKS(spe_context_run(spe, &(unsigned){SPE_DEFAULT_ENTRY}, SPE_RUN_USER_REGS, registers, NULL, NULL));
     assert_int_equal(shared.speid[0], 1234);
 
+    WORKS(spe_program_load(spe, program));
     succeed(spe, JOB_LISTS);
     assert_memory_equal(shared.result, shared.source + 64, 32);
     assert_memory_equal(shared.result + 48, shared.source + 160, 16);
@@ -177,6 +178,11 @@ static int multiply(void *store, unsigned int offset)
     return 0;
 }
 
+static int accept_call(void *store, unsigned int offset)
+{
+    return *(int *)((char *)store + offset);
+}
+
 static void stops_and_callbacks(void **unused)
 {
     (void)unused;
@@ -198,9 +204,21 @@ static void stops_and_callbacks(void **unused)
     WORKS(spe_callback_handler_register(multiply, CALLBACK, SPE_CALLBACK_NEW));
     assert_ptr_equal(spe_callback_handler_query(CALLBACK), multiply);
     run_at(spe, JOB_CALLBACK, NULL);
-    assert_stop(is_native ? SPE_EXIT : SPE_CALLBACK_ERROR, is_native ? 21 : -1);
+    assert_stop(SPE_EXIT, 21);
     WORKS(spe_callback_handler_deregister(CALLBACK));
     FAILS(spe_callback_handler_query(CALLBACK), ESRCH);
+
+    static const unsigned preinstalled[] = {0, 1, 5};
+    for (size_t index = 0; index < sizeof preinstalled / sizeof *preinstalled; index++) {
+        unsigned number = preinstalled[index];
+        void *original = spe_callback_handler_query(number), *argument = (void *)(uintptr_t)number;
+        FAILS(run_at(spe, JOB_PREINSTALLED, argument), EFAULT);
+        assert_stop(SPE_CALLBACK_ERROR, -1);
+        FAILS(spe_callback_handler_register(accept_call, number, SPE_CALLBACK_NEW), EACCES);
+        WORKS(spe_callback_handler_register(accept_call, number, SPE_CALLBACK_UPDATE));
+        WORKS(run_at(spe, JOB_PREINSTALLED, argument));
+        WORKS(spe_callback_handler_register(original, number, SPE_CALLBACK_UPDATE));
+    }
     WORKS(spe_context_destroy(spe));
 }
 
@@ -219,15 +237,45 @@ static void the_host_reaches_the_store(void **unused)
     FAILS(spe_mfcio_get(spe, local, shared.source + 4, 16, 0, 0, 0), EINVAL);
     FAILS(spe_mfcio_get(spe, local, (void *)16, 16, 0, 0, 0), EFAULT);
     assert_int_equal(spe_ls_size_get(spe), 262144);
-    if (is_native) {
-        uint8_t *store = spe_ls_area_get(spe);
-        assert_true((uintptr_t)store <= UINT32_MAX && store[local] == 99);
-        FAILS(spe_mfcio_get(spe, 0x3FFF0, shared.source, 32, 0, 0, 0), EFAULT);
-    } else {
-        FAILS(spe_ls_area_get(spe), ENOTSUP);
-    }
+    uint8_t *store = spe_ls_area_get(spe);
+    assert_true((uintptr_t)store <= UINT32_MAX && store[local % STORE_BYTES] == 99);
+    FAILS(spe_mfcio_get(spe, 0x3FFF0, shared.source, 32, 0, 0, 0), EFAULT);
+    FAILS(spe_mfcio_get(spe, local + STORE_BYTES, shared.source, 16, 0, 0, 0), EFAULT);
     WORKS(resume(spe, 0));
     assert_stop(SPE_EXIT, 49);
+
+    assert_int_equal(run_at(spe, JOB_LEND_HEAP, NULL), 1);
+    assert_int_equal(spe_out_mbox_read(spe, &local, 1), 1);
+    assert_string_equal(store + local % STORE_BYTES, "heap");
+    store[local % STORE_BYTES] = 77;
+    WORKS(resume(spe, 0));
+    assert_stop(SPE_EXIT, 77);
+    WORKS(spe_context_destroy(spe));
+}
+
+static void the_store_limits_the_stack(void **unused)
+{
+    (void)unused;
+    spe_context_ptr_t spe = load(SPE_EVENTS_ENABLE, NULL);
+    WORKS(run_at(spe, JOB_USE_STACK, (void *)180000));
+    FAILS(run_at(spe, JOB_USE_STACK, (void *)STORE_BYTES), EFAULT);
+    assert_stop(SPE_RUNTIME_ERROR, SPE_SPU_HALT);
+    FAILS(run_at(spe, JOB_BAD_FREE, NULL), EFAULT);
+    assert_stop(SPE_RUNTIME_ERROR, SPE_SPU_HALT);
+    WORKS(spe_context_destroy(spe));
+}
+
+static void only_a_load_resets_the_store(void **unused)
+{
+    (void)unused;
+    spe_context_ptr_t spe = spe_context_create(0, NULL);
+    for (int loads = 0; loads < 2; loads++) {
+        WORKS(spe_program_load(spe, program));
+        for (int runs = 1; runs <= 3; runs++) {
+            WORKS(run_at(spe, JOB_COUNT_RUNS, NULL));
+            assert_stop(SPE_EXIT, runs);
+        }
+    }
     WORKS(spe_context_destroy(spe));
 }
 
@@ -334,12 +382,11 @@ static void mistakes_give_errno(void **unused)
 
 int main(int count, char **arguments)
 {
-    program = count == 3 ? spe_image_open(arguments[2]) : NULL;
+    program = count == 2 ? spe_image_open(arguments[1]) : NULL;
     if (!program) {
-        perror("host TARGET IMAGE");
+        perror("host IMAGE");
         return 2;
     }
-    is_native = strcmp(arguments[1], "native") == 0;
     for (size_t index = 0; index < sizeof shared.source; index++)
         shared.source[index] = (uint8_t)(index % 251);
     const struct CMUnitTest tests[] = {
@@ -347,6 +394,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(mailboxes_signals_and_events), cmocka_unit_test(stops_and_callbacks),
         cmocka_unit_test(the_host_reaches_the_store),   cmocka_unit_test(faults_are_reported),
         cmocka_unit_test(mistakes_give_errno),          cmocka_unit_test(destroying_ends_a_run),
+        cmocka_unit_test(the_store_limits_the_stack),   cmocka_unit_test(only_a_load_resets_the_store),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     return spe_image_close(program) != 0 || failures;

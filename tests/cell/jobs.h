@@ -7,6 +7,11 @@
 enum job {
     JOB_INTRINSICS,
     JOB_HEAP,
+    JOB_LEND_HEAP, /* sends the address of a string in the heap, and exits with what the host made of it */
+    JOB_USE_STACK, /* argp bytes of it */
+    JOB_BAD_FREE,
+    JOB_COUNT_RUNS,
+    JOB_PREINSTALLED, /* stops for the callback argp */
     JOB_DMA,
     JOB_LISTS,
     JOB_COUNT,

@@ -1,5 +1,6 @@
 /* The SPU's side of host.c. */
 #include <spu_mfcio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "check.h"
@@ -29,6 +30,35 @@ static void fill_heap(void)
         CHECK(block && ((uint8_t *)block)[15] == 15);
         free(block);
     }
+}
+
+static int lend_heap(void)
+{
+    char *volatile text = strdup("heap");
+    spu_write_out_mbox((unsigned)(uintptr_t)text);
+    spu_stop(1);
+    return text[0];
+}
+
+static int use_stack(size_t size) /* NOLINT(misc-no-recursion) */
+{
+    volatile char frame[512];
+    frame[0] = 0;
+    return size > sizeof frame ? use_stack(size - sizeof frame) + frame[0] : 0;
+}
+
+/* Each run adds a block to a list, and exits with its length. */
+static int count_runs(void)
+{
+    static struct run {
+        struct run *earlier;
+    } * last;
+    struct run *run = malloc(10000);
+    run->earlier = last;
+    int runs = 0;
+    for (last = run; run; run = run->earlier)
+        runs++;
+    return runs;
 }
 
 static void move_blocks(uint64_t speid)
@@ -133,6 +163,18 @@ int main(unsigned long long speid, unsigned long long argp, unsigned long long e
         break;
     case JOB_HEAP:
         fill_heap();
+        break;
+    case JOB_LEND_HEAP:
+        return lend_heap();
+    case JOB_USE_STACK:
+        return use_stack((size_t)argp);
+    case JOB_BAD_FREE:
+        free((void *)((uintptr_t)local + (uintptr_t)argp));
+        break;
+    case JOB_COUNT_RUNS:
+        return count_runs();
+    case JOB_PREINSTALLED:
+        spu_stop(0x2100 + (unsigned)argp);
         break;
     case JOB_DMA:
         move_blocks(speid);

@@ -6,6 +6,8 @@ source "$here/../toolchain/common.sh"
 PATH=$build/libexec/yoke/cell:${PATH#*:}
 if [[ $1 != native ]]; then export YOKE_SPU_TARGET=$1; fi
 
+declare -A machines=([native]=ELF64 [rv32]=RISC-V [m33]=ARM)
+
 cat >hello_spe.c <<'END'
 #include <stdio.h>
 int main(void)
@@ -33,7 +35,7 @@ expect 0 '' ppu-embedspu hello_spe_handle hello.spe hello.spe.o
 expect 0 '' ppu-gcc hello_ppe.c hello.spe.o -lspe2 -o hello
 expect 0 'Hello world!' ./hello
 expect 0 'Hello world!' elfspe hello.spe
-expect 0 "$([[ $1 == native ]] && echo ELF64 || echo RISC-V)" readelf -h hello.spe
+expect 0 "${machines[$1]}" readelf -h hello.spe
 
 echo 'char big[256 * 1024]; int main(void) { return big[1]; }' >big.c
 expect 1 'local store' spu-gcc big.c

@@ -114,13 +114,9 @@ static void the_host_reaches_a_stopped_core(void **state)
     SUCCEEDS(yoke_context_resume(context, 4, &stop));
     expect(stop, YOKE_STOP_SIGNAL, 6);
     char *store = yoke_context_store(context);
-    if (is_native) {
-        assert_in_range((uintptr_t)store, 1, UINT32_MAX);
-        assert_int_equal(*(int *)(store + variable), 30);
-        assert_int_equal(*(int *)(store + stop.value - YOKE_STORE_ADDRESS), 4); /* on its stack */
-    } else {
-        assert_null(store);
-    }
+    assert_in_range((uintptr_t)store, 1, UINT32_MAX);
+    assert_int_equal(*(int *)(store + (is_native ? variable : variable % YOKE_STORE_BYTES)), 30);
+    assert_int_equal(*(int *)(store + stop.value % YOKE_STORE_BYTES), 4); /* on its stack */
     SUCCEEDS(yoke_context_resume(context, 0, &stop));
     expect(stop, YOKE_STOP_EXIT, 34);
     assert_int_equal(yoke_context_resume(context, 0, &stop), YOKE_ERROR_STATE);

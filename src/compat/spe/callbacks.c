@@ -12,6 +12,9 @@ typedef int callback(void *store, unsigned int offset);
 static int refuse(void *store, unsigned int offset)
 {
     (void)store, (void)offset;
+    fputs("libspe2: callbacks 0, 1 and 5 serve the Cell's own C library, which Yoke replaces; call printf(), "
+          "fopen() or mfc_get() on the SPU instead of stopping for them\n",
+          stderr);
     return -1;
 }
 
@@ -20,10 +23,7 @@ static callback *_Atomic callbacks[CALLBACKS] = {[0] = refuse, [1] = refuse, [5]
 int yoke_spe_call_back(unsigned number, void *store, unsigned offset)
 {
     callback *handler = callbacks[number];
-    if (handler && !store)
-        fprintf(stderr, "libspe2: callback %u needs the local store, which firmware does not share\n",
-                number);
-    return handler && store ? handler(store, offset) : -1;
+    return handler ? handler(store, offset) : -1;
 }
 
 int spe_callback_handler_register(void *handler, unsigned int number, unsigned int mode)

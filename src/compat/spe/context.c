@@ -71,7 +71,7 @@ spe_context_ptr_t spe_context_create(unsigned int flags, spe_gang_context_ptr_t 
     struct spe_context *spe = claim_place();
     if (!spe)
         return NULL;
-    unsigned native_flags = YOKE_CONTEXT_FILES |
+    unsigned native_flags = YOKE_CONTEXT_FILES | YOKE_CONTEXT_KEEP_VARIABLES |
                             (flags & SPE_CFG_SIGNOTIFY1_OR ? YOKE_CONTEXT_OR_SIGNAL_0 : 0) |
                             (flags & SPE_CFG_SIGNOTIFY2_OR ? YOKE_CONTEXT_OR_SIGNAL_1 : 0);
     yoke_context *native;

@@ -66,10 +66,7 @@ int spe_mssync_status(spe_context_ptr_t spe)
 void *spe_ls_area_get(spe_context_ptr_t spe)
 {
     yoke_context *native = yoke_spe_native(spe);
-    if (!native)
-        return NULL;
-    void *store = yoke_context_store(native);
-    return store ? store : spe_fail_null(ENOTSUP);
+    return native ? yoke_context_store(native) : NULL;
 }
 
 int spe_ls_size_get(spe_context_ptr_t spe)

@@ -28,7 +28,7 @@ yoke_context *yoke_spe_native(spe_context_ptr_t spe);
 /* Returns a result that is not negative; turns any other into -1 and errno. */
 int yoke_spe_result(int result);
 
-/* Runs the callback. Returns its result, or -1 if there is none or `store` is NULL. */
+/* Runs the callback. Returns its result, or -1 if there is none. */
 int yoke_spe_call_back(unsigned number, void *store, unsigned offset);
 
 void yoke_spe_record_stop(spe_context_ptr_t spe, const spe_stop_info_t *info);

@@ -3,11 +3,16 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/wait.h"
 #include "offload/core/core.h"
+#include "port/bare/bare.h"
 #include "port/bare/console.h"
+
+extern const char yoke_store_image[]; /* from yoke_firmware_store.ld */
+static bool is_on_store_stack;
 
 /* Each call is a round trip through the emulator, so output goes by lines. */
 static struct {
@@ -47,12 +52,15 @@ static int get(FILE *stream)
 __attribute__((constructor(101))) static void join(void)
 {
     const struct yoke_wire_console *console = yoke_console_open();
-    if (console->argument_count != 0 || console->arguments[0] != OFFLOAD_MAGIC)
+    bool in_context = console->argument_count == 0 && console->arguments[0] == OFFLOAD_MAGIC;
+    struct offload_wire *wire = in_context ? yoke_port_map(OFFLOAD_WIRE_OFFSET, sizeof *wire) : NULL;
+    memcpy(yoke_store_start, yoke_store_image, yoke_host_image_bytes(wire));
+    if (!in_context)
         return;
     stdin->get = get;
     stdout->put = stderr->put = put;
     stdout->flush = stderr->flush = flush;
-    yoke_host_join(yoke_port_map(OFFLOAD_WIRE_OFFSET, sizeof(struct offload_wire)));
+    yoke_host_join(wire);
 }
 
 __attribute__((destructor(101))) static void finish_line(void)
@@ -60,11 +68,27 @@ __attribute__((destructor(101))) static void finish_line(void)
     flush(stdout);
 }
 
+void yoke_store_move_guard(char *old, char *bottom) /* NOLINT(readability-non-const-parameter) */
+{
+    (void)old;
+    if (is_on_store_stack)
+        yoke_bare_limit_stack(bottom);
+}
+
+static void run_in_store(void)
+{
+    /* A limit that cannot be moved later must lie where no heap will grow. */
+    yoke_bare_limit_stack(store_past_guard(yoke_store_data_end));
+    yoke_bare_limit_stack(yoke_store_stack_bottom());
+    is_on_store_stack = true;
+    yoke_host_run_main();
+}
+
 int __wrap_main(int count, char **arguments)
 {
     if (!yoke_host_wire)
         return __real_main(count, arguments);
-    return __real_main(yoke_host_argument(0), yoke_host_argument(1), yoke_host_argument(2));
+    yoke_bare_move_stack(store_end(), run_in_store);
 }
 
 int yoke_host_await(int (*attempt)(void *argument), void *argument, yoke_time deadline)

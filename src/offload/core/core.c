@@ -33,6 +33,17 @@ int yoke_host_call(struct offload_call call)
     return wire->result;
 }
 
+size_t yoke_host_image_bytes(const struct offload_wire *wire)
+{
+    bool keeps = wire && wire->flags & OFFLOAD_KEEPS_VARIABLES;
+    return (size_t)((keeps ? yoke_store_variables : yoke_store_data_end) - yoke_store_start);
+}
+
+void yoke_host_run_main(void)
+{
+    exit(__real_main(yoke_host_argument(0), yoke_host_argument(1), yoke_host_argument(2)));
+}
+
 void yoke_host_join(struct offload_wire *wire)
 {
     yoke_host_wire = wire;
@@ -253,5 +264,5 @@ int yoke_host_close(uint32_t file)
 }
 
 /* Stays in the image's file and takes no memory. */
-__asm__(".pushsection " OFFLOAD_VERSION_SECTION ",\"R\",%progbits\n.long 1\n.popsection");
-_Static_assert(OFFLOAD_VERSION == 1, "the line above says it too");
+__asm__(".pushsection " OFFLOAD_VERSION_SECTION ",\"R\",%progbits\n.long 2\n.popsection");
+_Static_assert(OFFLOAD_VERSION == 2, "the line above says it too");

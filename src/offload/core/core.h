@@ -4,10 +4,17 @@
 
 #include <yoke/offload_core.h>
 
+#include "offload/core/store.h"
 #include "offload/wire.h"
 
 /* NULL when the program runs alone. */
 extern struct offload_wire *yoke_host_wire;
+
+/* How much of the store is to be filled from the image. `wire` may be NULL. */
+size_t yoke_host_image_bytes(const struct offload_wire *wire);
+
+/* Calls main() with the host's arguments, and exits. */
+_Noreturn void yoke_host_run_main(void);
 
 /* Takes the host's symbols, and returns once the host runs the context. */
 void yoke_host_join(struct offload_wire *wire);

@@ -14,11 +14,8 @@
 #include "offload/core/core.h"
 
 enum {
-    FAULT_STACK_BYTES = 64 * 1024,
-    GUARD_BYTES = 4096
+    FAULT_STACK_BYTES = 64 * 1024
 };
-
-extern char yoke_store_start[], yoke_store_data_end[]; /* from yoke_store.ld */
 
 static char *region;
 static int descriptor;
@@ -68,20 +65,24 @@ static void *map(void *address, size_t size, int file, off_t offset)
     return memory;
 }
 
-/* The first byte that the stack may use. A guard below it keeps it out of the variables. */
-static char *stack_bottom(void)
+static void protect_below(char *bottom, int access)
 {
-    return yoke_store_data_end + -(uintptr_t)yoke_store_data_end % GUARD_BYTES + GUARD_BYTES;
+    if (getpagesize() == STORE_GUARD_BYTES)
+        mprotect(bottom - STORE_GUARD_BYTES, STORE_GUARD_BYTES, access);
 }
 
-static void move_into_store(int memory)
+void yoke_store_move_guard(char *old, char *bottom)
 {
-    ssize_t size = yoke_store_data_end - yoke_store_start;
-    if (pwrite(memory, yoke_store_start, (size_t)size, OFFLOAD_STORE_OFFSET) != size)
+    protect_below(old, PROT_READ | PROT_WRITE);
+    protect_below(bottom, PROT_NONE);
+}
+
+static void move_into_store(int memory, size_t size)
+{
+    if (pwrite(memory, yoke_store_start, size, OFFLOAD_STORE_OFFSET) != (ssize_t)size)
         _exit(EXIT_FAILURE);
     map(yoke_store_start, YOKE_STORE_BYTES, memory, OFFLOAD_STORE_OFFSET);
-    if (getpagesize() == GUARD_BYTES)
-        mprotect(stack_bottom() - GUARD_BYTES, GUARD_BYTES, PROT_NONE);
+    protect_below(yoke_store_stack_bottom(), PROT_NONE);
 }
 
 /* Before the program's own constructors. The C library passes main()'s arguments to each. */
@@ -93,7 +94,7 @@ __attribute__((constructor(101))) static void join(int count, char **arguments)
         return;
     struct offload_wire *wire = map(NULL, sizeof *wire, memory, OFFLOAD_WIRE_OFFSET);
     region = map(NULL, OFFLOAD_REGION_FILE_BYTES, region_file, 0);
-    move_into_store(memory);
+    move_into_store(memory, yoke_host_image_bytes(wire));
     host = getppid();
     reaches_host = wire->flags & OFFLOAD_MAY_REACH_HOST;
 
@@ -107,11 +108,6 @@ __attribute__((constructor(101))) static void join(int count, char **arguments)
     yoke_host_join(wire);
 }
 
-static void run_main(void)
-{
-    exit(__real_main(yoke_host_argument(0), yoke_host_argument(1), yoke_host_argument(2)));
-}
-
 int __wrap_main(int count, char **arguments)
 {
     if (!yoke_host_wire)
@@ -119,9 +115,9 @@ int __wrap_main(int count, char **arguments)
     ucontext_t in_store;
     getcontext(&in_store);
     in_store.uc_link = NULL;
-    in_store.uc_stack.ss_sp = stack_bottom();
-    in_store.uc_stack.ss_size = YOKE_STORE_ADDRESS + YOKE_STORE_BYTES - (uintptr_t)stack_bottom();
-    makecontext(&in_store, run_main, 0);
+    in_store.uc_stack.ss_sp = yoke_store_stack_bottom();
+    in_store.uc_stack.ss_size = (size_t)(store_end() - yoke_store_stack_bottom());
+    makecontext(&in_store, yoke_host_run_main, 0);
     return setcontext(&in_store);
 }
 

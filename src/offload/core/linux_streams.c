@@ -57,6 +57,8 @@ void yoke_host_replace_streams(void)
     stdin = open_stream(OFFLOAD_STDIN, "r");
     stdout = open_stream(OFFLOAD_STDOUT, "w");
     stderr = open_stream(OFFLOAD_STDERR, "w");
+    static char input[BUFSIZ]; /* so that it takes nothing from a heap in the store */
+    setvbuf(stdin, input, _IOFBF, sizeof input);
     /* The host buffers, so output keeps its order with the host's own, and a fault loses none. */
     setvbuf(stdout, NULL, _IONBF, 0);
     setvbuf(stderr, NULL, _IONBF, 0);

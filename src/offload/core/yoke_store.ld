@@ -5,12 +5,17 @@ SECTIONS
     yoke_outside_store = .;
     .yoke.data 0x40000 : {
         yoke_store_start = .;
-        EXCLUDE_FILE(*libyoke*.a:* */libc.a:* */libstdc++.a:*) *(.data .data.* .rodata .rodata.*)
+        EXCLUDE_FILE(*libyoke*.a:* */libc.a:* */libstdc++.a:*) *(.rodata .rodata.* .data.rel.ro .data.rel.ro.*)
+        yoke_store_variables = .;
+        EXCLUDE_FILE(*libyoke*.a:* */libc.a:* */libstdc++.a:*) *(.data .data.*)
+        *(.yoke.store)
     }
     .toe : { KEEP(*(.toe)) }
     .yoke.bss : {
         EXCLUDE_FILE(*libyoke*.a:* */libc.a:* */libstdc++.a:*) *(.bss .bss.* COMMON)
         yoke_store_data_end = .;
+        . += 1;
+        . = ALIGN(256K); /* a program that runs alone has its heap here too */
     }
     . = yoke_outside_store;
     .yoke.after : { . += 1; }

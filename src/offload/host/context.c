@@ -8,8 +8,9 @@
 
 #include "offload/host/internal.h"
 
-#define ALL_FLAGS \
-    (YOKE_CONTEXT_OR_SIGNAL_0 | YOKE_CONTEXT_OR_SIGNAL_1 | YOKE_CONTEXT_FILES | YOKE_CONTEXT_HOST_DMA)
+#define ALL_FLAGS                                                                                       \
+    (YOKE_CONTEXT_OR_SIGNAL_0 | YOKE_CONTEXT_OR_SIGNAL_1 | YOKE_CONTEXT_FILES | YOKE_CONTEXT_HOST_DMA | \
+     YOKE_CONTEXT_KEEP_VARIABLES)
 
 _Thread_local struct problem yoke_offload_last_problem;
 
@@ -182,9 +183,10 @@ static int boot(yoke_context *context)
     if (result < 0)
         return result;
     struct offload_call call;
+    bool ready = yoke_calls_serve(context, &call) == OFFLOAD_START;
+    context->store_filled |= ready;
     /* A kill is no failure of the load: the next run reports it. */
-    if (yoke_calls_serve(context, &call) == OFFLOAD_START ||
-        (offload_load(&context->gone) && context->ending.reason == YOKE_STOP_KILLED)) {
+    if (ready || (offload_load(&context->gone) && context->ending.reason == YOKE_STOP_KILLED)) {
         context->state = CONTEXT_LOADED;
         return 0;
     }
@@ -206,6 +208,8 @@ int yoke_context_load(yoke_context *context, const yoke_program *program)
         yoke_keeper_end(context);
         yoke_program_drop(&context->program);
         context->program = copy;
+        context->store_filled = false;
+        yoke_memory_follow_target(context);
         result = boot(context);
     }
     yoke_context_release(context);

@@ -89,26 +89,3 @@ uint32_t yoke_firmware_ending(const yoke_context *context, uint64_t *detail)
                                                    : YOKE_FAULT_HALT;
     }
 }
-
-/* Needs the context's lock. The bytes pass the store's unused place in the memory file, for Linux's check of
- * the host's address. */
-static int copy_through_debugger(yoke_context *context, uint32_t local, void *host, size_t size, bool to_host)
-{
-    struct problem *problem = &yoke_offload_last_problem;
-    int result = to_host ? gdb_read(&context->gdb, local, context->store, size, problem) : 0;
-    if (result == 0)
-        result = yoke_memory_copy(context, OFFLOAD_STORE_OFFSET, host, size, to_host);
-    return result == 0 && !to_host ? gdb_write(&context->gdb, local, context->store, size, problem) : result;
-}
-
-int yoke_firmware_copy(yoke_context *context, uint32_t local, void *host, size_t size, bool to_host)
-{
-    struct span ram = machine_for(context->program.target)->ram;
-    if (size > YOKE_STORE_BYTES || local - ram.start > ram.size - size)
-        return YOKE_ERROR_FOREIGN;
-    pthread_mutex_lock(&context->lock);
-    int result = context->gdb.socket < 0 ? YOKE_ERROR_STATE
-                                         : copy_through_debugger(context, local, host, size, to_host);
-    pthread_mutex_unlock(&context->lock);
-    return result;
-}

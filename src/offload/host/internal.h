@@ -13,7 +13,8 @@
 
 enum {
     CONTEXTS_MAX = 512,
-    CONTEXT_FILES = 64
+    CONTEXT_FILES = 64,
+    TARGETS = TARGET_M33 + 1
 };
 
 /* A copy of a program, from which a core can start any number of times. */
@@ -34,9 +35,11 @@ struct yoke_context {
     bool live;
     unsigned flags;
     int memory, descriptor;
-    char *shared; /* the memory file up to the store */
+    char *shared; /* the memory file up to OFFLOAD_WIRE_END */
     struct offload_wire *wire;
     char *store;
+    char *firmware_views[TARGETS]; /* see yoke_memory_follow_target() */
+    uint32_t store_address;        /* as the loaded program sees it */
 
     /* Under the lock of gang.c. */
     yoke_gang *gang;
@@ -65,6 +68,7 @@ struct yoke_context {
         CONTEXT_ENDED
     } state;
     struct loaded_program program;
+    bool store_filled; /* from this program's image */
     bool has_keeper;
     pthread_t keeper;
     struct problem *keeper_problem;
@@ -106,7 +110,6 @@ void yoke_keeper_end(yoke_context *context);
 /* firmware.c. Launching needs the context's lock. */
 int yoke_firmware_launch(yoke_context *context, struct problem *problem);
 uint32_t yoke_firmware_ending(const yoke_context *context, uint64_t *detail);
-int yoke_firmware_copy(yoke_context *context, uint32_t local, void *host, size_t size, bool to_host);
 
 /* calls.c. Serving returns the operation that it cannot answer, OFFLOAD_START or _STOP, or 0 once the core is
  * gone. */
@@ -129,6 +132,9 @@ void yoke_mail_tell_core(yoke_context *context);
 /* memory.c */
 int yoke_memory_open(yoke_context *context);
 void yoke_memory_close(yoke_context *context);
+
+/* Makes the addresses of the loaded program's target valid as places in the store. */
+void yoke_memory_follow_target(yoke_context *context);
 
 /* Copy between the memory file, or the wire's buffer in it, and an address of the host that may be bad. */
 int yoke_memory_copy(const yoke_context *context, size_t offset, void *host, size_t size, bool to_host);

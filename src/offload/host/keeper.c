@@ -124,8 +124,10 @@ static void *keep(void *argument)
 static void prepare_wire(yoke_context *context)
 {
     struct offload_wire *wire = context->wire;
-    wire->flags = (context->flags & YOKE_CONTEXT_FILES ? OFFLOAD_MAY_OPEN_FILES : 0) |
-                  (context->flags & YOKE_CONTEXT_HOST_DMA ? 0 : OFFLOAD_MAY_REACH_HOST);
+    wire->flags =
+        (context->flags & YOKE_CONTEXT_FILES ? OFFLOAD_MAY_OPEN_FILES : 0) |
+        (context->flags & YOKE_CONTEXT_HOST_DMA ? 0 : OFFLOAD_MAY_REACH_HOST) |
+        (context->flags & YOKE_CONTEXT_KEEP_VARIABLES && context->store_filled ? OFFLOAD_KEEPS_VARIABLES : 0);
     wire->region_address = (uintptr_t)yoke_offload_region()->memory;
     wire->toe_address = context->program.toe_address;
     wire->toe_size = context->program.toe_size;

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "host/driver_qemu_machine.h"
 #include "offload/host/internal.h"
 
 /* Above the heap of a program that is not position-independent, and below what AddressSanitizer owns. */
@@ -41,7 +42,7 @@ int yoke_memory_open(yoke_context *context)
     if (context->memory < 0 || context->descriptor < 0 || !yoke_offload_region() ||
         ftruncate(context->memory, OFFLOAD_MEMORY_BYTES) != 0)
         return yoke_offload_cannot("make a context's memory");
-    context->shared = map(context, NULL, OFFLOAD_STORE_OFFSET, 0);
+    context->shared = map(context, NULL, OFFLOAD_WIRE_END, 0);
     context->store = reserve_low_addresses();
     if (!context->shared || !context->store ||
         !map(context, context->store, YOKE_STORE_BYTES, OFFLOAD_STORE_OFFSET) ||
@@ -52,13 +53,31 @@ int yoke_memory_open(yoke_context *context)
     return 0;
 }
 
+/* Hosts add a core's addresses to the store's, so the store is mapped there too. Only AddressSanitizer has
+ * taken those places, and it reports an access to them. */
+void yoke_memory_follow_target(yoke_context *context)
+{
+    enum target target = context->program.target;
+    uint32_t address = target == TARGET_NATIVE ? YOKE_STORE_ADDRESS
+                                               : machine_for(target)->window.start + OFFLOAD_STORE_OFFSET;
+    offload_publish(&context->store_address, address);
+    if (target == TARGET_NATIVE || context->firmware_views[target])
+        return;
+    void *view = mmap(context->store + address, YOKE_STORE_BYTES, PROT_READ | PROT_WRITE,
+                      MAP_SHARED | MAP_FIXED_NOREPLACE, context->memory, OFFLOAD_STORE_OFFSET);
+    context->firmware_views[target] = view == MAP_FAILED ? NULL : view;
+}
+
 void yoke_memory_close(yoke_context *context)
 {
     int error = errno;
     if (context->store)
         munmap(context->store, STORE_SPAN);
+    for (size_t target = 0; target < TARGETS; target++)
+        if (context->firmware_views[target])
+            munmap(context->firmware_views[target], YOKE_STORE_BYTES);
     if (context->shared)
-        munmap(context->shared, OFFLOAD_STORE_OFFSET);
+        munmap(context->shared, OFFLOAD_WIRE_END);
     if (context->memory >= 0)
         close(context->memory);
     if (context->descriptor >= 0)
@@ -81,17 +100,15 @@ int yoke_memory_copy_buffer(yoke_context *context, uint64_t address, size_t size
 
 void *yoke_context_store(yoke_context *context)
 {
-    return yoke_context_is_live(context) && context->program.target == TARGET_NATIVE ? context->store : NULL;
+    return yoke_context_is_live(context) ? context->store : NULL;
 }
 
 static int copy_store(yoke_context *context, uint32_t local, void *host, size_t size, bool to_host)
 {
     if (!yoke_context_is_live(context))
         return YOKE_ERROR_BAD_HANDLE;
-    if (context->program.target != TARGET_NATIVE)
-        return yoke_firmware_copy(context, local, host, size, to_host);
-    uint32_t offset = local % YOKE_STORE_BYTES;
-    if (local >= YOKE_STORE_ADDRESS + YOKE_STORE_BYTES || size > YOKE_STORE_BYTES - offset)
+    uint32_t offset = local % YOKE_STORE_BYTES, start = local - offset;
+    if ((start && start != offload_load(&context->store_address)) || size > YOKE_STORE_BYTES - offset)
         return YOKE_ERROR_FOREIGN;
     return yoke_memory_copy(context, OFFLOAD_STORE_OFFSET + offset, host, size, to_host);
 }

@@ -17,6 +17,12 @@ _Noreturn void yoke_bare_end(enum yoke_ending kind, uint32_t detail, uint32_t pc
 /* The start-up code defines this: it stops the processor for good, with every interrupt off. */
 _Noreturn void yoke_bare_halt(void);
 
+/* The start-up code defines these two for a context's core, whose stack lies in the window. `bottom` is
+ * aligned to 4 KiB, and the stack is kept above it. On rv32 only the first limit counts, and forbids the page
+ * below it and the aligned 4 MiB before those that hold it. */
+_Noreturn void yoke_bare_move_stack(char *top, void (*function)(void));
+void yoke_bare_limit_stack(const char *bottom);
+
 /* The port defines this if its start-up code needs it: the doorbell interrupt. */
 void yoke_port_doorbell_interrupt(void);
 

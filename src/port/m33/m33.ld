@@ -5,5 +5,6 @@ MEMORY
     CODE (rx) : ORIGIN = 0x10000000, LENGTH = 4M
     RAM (w!x) : ORIGIN = 0x38000000, LENGTH = 4M - 32
 }
+yoke_window = 0x80000000;
 yoke_default_stack_size = 256K;
 INCLUDE yoke_sections.ld

@@ -63,7 +63,18 @@ static void protect_memory(void)
     allow(4, (uintptr_t)yoke_ordinary_end, (uintptr_t)yoke_ram_end + MPU_GRAIN,
           (uintptr_t)yoke_ordinary_end < (uintptr_t)yoke_ram_end ? 0 : MPU_NO_EXECUTE, 0);
     MPU_CONTROL = MPU_ON;
-    __asm__ volatile("msr msplim, %0\n dsb\n isb" : : "r"(yoke_stack_bottom) : "memory");
+    yoke_bare_limit_stack(yoke_stack_bottom);
+}
+
+void yoke_bare_limit_stack(const char *bottom)
+{
+    __asm__ volatile("msr msplim, %0\n dsb\n isb" : : "r"(bottom) : "memory");
+}
+
+void yoke_bare_move_stack(char *top, void (*function)(void)) /* NOLINT(readability-non-const-parameter) */
+{
+    __asm__ volatile("mov sp, %0\n blx %1" : : "r"(top), "r"(function) : "memory");
+    __builtin_unreachable();
 }
 
 _Noreturn void yoke_reset(void);
@@ -109,6 +120,8 @@ __attribute__((naked)) static void fault(void)
             "mrseq r0, msp\n"
             "mrsne r0, psp\n"
             "mrs r1, ipsr\n"
+            "movs r2, #0\n"
+            "msr msplim, r2\n" /* a context's limit lies above the new stack */
             "ldr r2, =yoke_fault_stack_top\n"
             "mov sp, r2\n"
             "push {r0, r1}\n"

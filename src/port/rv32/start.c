@@ -6,9 +6,12 @@
 
 #define FIRST_DEVICE 0x02000000u
 #define PAGE_BYTES 4096u
+#define LEAP_BYTES (4u << 20) /* catches a frame so large that it leaps over a stack's guard page */
 
 /* An entry covers the addresses from the one before up to its own. Locking makes it bind machine mode too. */
 #define PMP_NOTHING 0x88u
+#define PMP_NOTHING_IN_BLOCK 0x98u /* this kind names an aligned block instead */
+#define PMP_BLOCK(start, size) (((start) | ((size) / 2 - 1)) >> 2)
 #define PMP_ANYTHING (PMP_NOTHING | 7u)
 #define PMP_DATA (PMP_NOTHING | 3u)
 #define PMP_CODE (PMP_NOTHING | 5u)
@@ -56,20 +59,36 @@ __asm__(".pushsection .yoke.start, \"ax\"\n"
         ".option pop\n"
         ".popsection");
 
-/* Leaves the devices, the window, the code (read-only) the RAM, and its slices with the boot words. */
+/* Leaves the devices, the window, the code (read-only) the RAM, and its slices with the boot words. The first
+ * two entries, which overrule the others, stay free for yoke_bare_limit_stack(). */
 static void protect_memory(void)
 {
-    WRITE_CSR(pmpaddr0, FIRST_DEVICE >> 2);
-    WRITE_CSR(pmpaddr1, (RV32_WINDOW + WORD_AT(RV32_BOOT_WINDOW_BYTES)) >> 2);
-    WRITE_CSR(pmpaddr2, (uintptr_t)yoke_code_start >> 2);
-    WRITE_CSR(pmpaddr3, (uintptr_t)yoke_code_end >> 2);
-    WRITE_CSR(pmpaddr4, (uintptr_t)yoke_stack_bottom >> 2);
-    WRITE_CSR(pmpaddr5, (uintptr_t)yoke_ordinary_end >> 2);
-    WRITE_CSR(pmpaddr6, ((uintptr_t)yoke_ram_end + PAGE_BYTES) >> 2);
-    WRITE_CSR(pmpaddr7, UINT32_MAX >> 2);
+    WRITE_CSR(pmpaddr2, PMP_BLOCK(0, FIRST_DEVICE));
+    WRITE_CSR(pmpaddr3, (RV32_WINDOW + WORD_AT(RV32_BOOT_WINDOW_BYTES)) >> 2);
+    WRITE_CSR(pmpaddr4, (uintptr_t)yoke_code_start >> 2);
+    WRITE_CSR(pmpaddr5, (uintptr_t)yoke_code_end >> 2);
+    WRITE_CSR(pmpaddr6, (uintptr_t)yoke_stack_bottom >> 2);
+    WRITE_CSR(pmpaddr7, (uintptr_t)yoke_ordinary_end >> 2);
+    WRITE_CSR(pmpaddr8, ((uintptr_t)yoke_ram_end + PAGE_BYTES) >> 2);
+    WRITE_CSR(pmpaddr9, UINT32_MAX >> 2);
     uint32_t slices = (uintptr_t)yoke_ordinary_end < (uintptr_t)yoke_ram_end ? PMP_ANYTHING : PMP_DATA;
-    WRITE_CSR(pmpcfg0, PMP_NOTHING + (PMP_DATA << 8) + (PMP_NOTHING << 16) + (PMP_CODE << 24));
-    WRITE_CSR(pmpcfg1, PMP_NOTHING + (PMP_DATA << 8) + (slices << 16) + (PMP_NOTHING << 24));
+    WRITE_CSR(pmpcfg0, (PMP_NOTHING_IN_BLOCK << 16) + (PMP_DATA << 24));
+    WRITE_CSR(pmpcfg1, PMP_NOTHING + (PMP_CODE << 8) + (PMP_NOTHING << 16) + (PMP_DATA << 24));
+    WRITE_CSR(pmpcfg2, slices + (PMP_NOTHING << 8));
+}
+
+/* The processor ignores writes to entries that are locked. */
+void yoke_bare_limit_stack(const char *bottom)
+{
+    WRITE_CSR(pmpaddr0, PMP_BLOCK((uintptr_t)bottom - PAGE_BYTES, PAGE_BYTES));
+    WRITE_CSR(pmpaddr1, PMP_BLOCK((uintptr_t)bottom / LEAP_BYTES * LEAP_BYTES - LEAP_BYTES, LEAP_BYTES));
+    SET_BITS(pmpcfg0, PMP_NOTHING_IN_BLOCK + (PMP_NOTHING_IN_BLOCK << 8));
+}
+
+void yoke_bare_move_stack(char *top, void (*function)(void)) /* NOLINT(readability-non-const-parameter) */
+{
+    __asm__ volatile("mv sp, %0\n jalr %1" : : "r"(top), "r"(function) : "memory");
+    __builtin_unreachable();
 }
 
 __attribute__((used)) static _Noreturn void begin(void)
