@@ -14,7 +14,7 @@
 #define SHIFT 4u
 #define PARKED_LENGTHS (YOKE_PORT_FAST_PATHS ? 512u : 0u) /* in granules; firmware spares the table */
 #define PARKED_MAX 4096u /* blocks, which bounds the time that giving them back takes */
-#define PARKED_PART 8u   /* of the heap that may be parked */
+#define PARKED_PART 4u   /* of the heap that may be parked */
 #define LARGE_PART 64u   /* a request for this part of it is large */
 _Static_assert(1U << SHIFT == YOKE_TIER_ALIGNMENT, "a granule is the alignment");
 
