@@ -12,3 +12,6 @@ yoke_program(control-protocol TARGET asan SOURCES protocol_test.c scratch.c
              LIBRARIES yoke-host-asan PkgConfig::CMOCKA)
 add_test(NAME control.protocol COMMAND control-protocol)
 set_tests_properties(control.protocol PROPERTIES TIMEOUT 120)
+
+yoke_program(control-fork TARGET asan SOURCES fork.c)
+add_test(NAME control.fork COMMAND yoke-cli exec $<TARGET_FILE:control-fork>)

@@ -1,7 +1,6 @@
 /* A Linux member's life: mapping the system's memory, the library's two threads, and fork. */
 #include <errno.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/epoll.h>
@@ -65,7 +64,7 @@ void yoke_link_adopt(const struct yoke_link *link)
     process.adopted = true;
 }
 
-static int refused(const char *what)
+int yoke_port_refused(const char *what)
 {
     fprintf(stderr, "yoke: cannot %s: %s\n", what, strerror(errno));
     return YOKE_ERROR_SYSTEM;
@@ -89,7 +88,7 @@ void *yoke_port_map(uint32_t offset, uint32_t size)
     if (reserved) {
         void *mapped = map(reserved, offset, size, MAP_FIXED);
         if (!mapped)
-            refused("map a region into its memory");
+            yoke_port_refused("map a region into its memory");
         return mapped;
     }
     uintptr_t span = yoke_low_span(size);
@@ -102,25 +101,8 @@ void *yoke_port_map(uint32_t offset, uint32_t size)
         if (errno != EEXIST)
             break;
     }
-    refused("map a region below 2 GiB");
+    yoke_port_refused("map a region below 2 GiB");
     return NULL;
-}
-
-int yoke_port_start_thread_with(pthread_t *thread, const char *name, void *(*body)(void *), void *argument)
-{
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
-    sigset_t blocked;
-    sigset_t before;
-    sigfillset(&blocked);
-    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
-        sigdelset(&blocked, faults[i]);
-    pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    errno = pthread_create(thread, NULL, body, argument);
-    int result = errno ? refused("start a thread") : 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (result == 0)
-        pthread_setname_np(*thread, name);
-    return result;
 }
 
 static void nudge_handler(void)
@@ -177,10 +159,10 @@ static int start_watching(void)
 {
     process.stop_watching = eventfd(0, EFD_CLOEXEC);
     if (process.stop_watching < 0)
-        return refused("make an eventfd");
+        return yoke_port_refused("make an eventfd");
     process.descriptors = epoll_create1(EPOLL_CLOEXEC);
     int result = process.descriptors < 0
-                     ? refused("make an epoll set")
+                     ? yoke_port_refused("make an epoll set")
                      : yoke_port_start_thread(&process.watcher, "yoke-watch", watch_supervisor);
     process.watching = result == 0;
     if (!process.watching)
@@ -192,7 +174,7 @@ static int map_area(struct yoke_port_boot *boot)
 {
     struct yoke_wire_layout layout;
     if (pread(process.link.memory, &layout, sizeof layout, 0) != (ssize_t)sizeof layout)
-        return refused("read the system's memory");
+        return yoke_port_refused("read the system's memory");
     /* The doorbells are in use before the layout is checked against its checksum. */
     struct stat file;
     if (fstat(process.link.memory, &file) != 0 || layout.size > file.st_size ||
@@ -201,7 +183,7 @@ static int map_area(struct yoke_port_boot *boot)
         return YOKE_ERROR_CORRUPT;
     char *area = map(0, 0, layout.size, 0);
     if (!area)
-        return refused("map the system's memory");
+        return yoke_port_refused("map the system's memory");
     struct yoke_wire_member *members = (struct yoke_wire_member *)YOKE_UNCACHED(area + layout.member_table);
     process.self = &members[process.link.member];
     yoke_port_set_doorbells(&process.link, members);
@@ -212,7 +194,8 @@ static int map_area(struct yoke_port_boot *boot)
 int yoke_port_attach(struct yoke_port_boot *boot)
 {
     if (!yoke_port_register_fences())
-        return refused("use membarrier(2), which needs Linux 4.16 and a seccomp filter that allows it");
+        return yoke_port_refused(
+            "use membarrier(2), which needs Linux 4.16 and a seccomp filter that allows it");
     int result = process.adopted ? 0 : yoke_link_open(&process.link);
     if (result < 0)
         return result;

@@ -10,6 +10,9 @@
 /* False if the kernel refuses membarrier(2). */
 bool yoke_port_register_fences(void);
 
+/* Prints what could not be done, with errno's text. Returns YOKE_ERROR_SYSTEM. */
+int yoke_port_refused(const char *what);
+
 /* Starts a thread that none of the program's signals go to. Returns 0 or YOKE_ERROR_SYSTEM. */
 int yoke_port_start_thread_with(pthread_t *thread, const char *name, void *(*body)(void *), void *argument);
 #define yoke_port_start_thread(thread, name, body) yoke_port_start_thread_with(thread, name, body, NULL)
