@@ -156,9 +156,17 @@ static void prefetch_all(struct span *span, int file, off_t offset)
     for (off_t from = offset, to; (from = lseek(file, from, SEEK_DATA)) >= 0 && from < end; from = to) {
         to = lseek(file, from, SEEK_HOLE);
         to = to < 0 || to > end ? end : to;
-        memcpy(span->fetched + (from - offset), system_memory + from, (size_t)(to - from));
+        memcpy(span->fetched + (from - offset), span->memory + (from - offset), (size_t)(to - from));
         memcpy(span->view + (from - offset), span->fetched + (from - offset), (size_t)(to - from));
     }
+}
+
+static void *map_file(int file, uint64_t offset, size_t size)
+{
+    void *mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, (off_t)offset);
+    if (mapped == MAP_FAILED)
+        give_up("map the system's memory", strerror(errno));
+    return mapped;
 }
 
 static void attach(int file, uint32_t member)
@@ -171,10 +179,7 @@ static void attach(int file, uint32_t member)
         shadow->memory_inode = status.st_ino;
     if (shadow->memory_inode != status.st_ino)
         return;
-    void *mapped = mmap(NULL, shadow->memory_size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (mapped == MAP_FAILED)
-        give_up("map the system's memory", strerror(errno));
-    system_memory = mapped;
+    system_memory = map_file(file, 0, shadow->memory_size);
     take_cache_number();
     shadow->cache_of[member] = yoke_model.cache;
 }
@@ -204,6 +209,27 @@ void yoke_check_map(void *address, size_t size, int file, uint32_t offset, uint3
     *(offset ? &regions[id] : &yoke_model.area) = span;
     if (offset)
         route_pages(&span, &regions[id]);
+}
+
+void yoke_check_map_device(const char *name, void *address, size_t size, uint32_t line, int file,
+                           uint64_t offset, uint64_t tables)
+{
+    _Static_assert(SHADOW_WRITERS_SCALE + SHADOW_SENDERS_SCALE + SHADOW_LINES_SCALE <=
+                       YOKE_CHECK_TABLES_SCALE,
+                   "the tables must fit");
+    struct span *span = yoke_model_map_zeros(NULL, sizeof *span);
+    open_span(span, name, address, size, line, true);
+    span->memory = map_file(file, offset, size);
+    find_tables(span, map_file(file, tables, size * YOKE_CHECK_TABLES_SCALE), size, 0);
+    yoke_model_map_zeros(address, size);
+    prefetch_all(span, file, (off_t)offset);
+    route_pages(span, span);
+}
+
+void yoke_check_hands_over(void)
+{
+    if (yoke_model.shadow)
+        yoke_model.shadow->thread[yoke_model_thread.number].hand_overs++;
 }
 
 static void close_span(struct span *span)

@@ -20,6 +20,17 @@ void yoke_check_program_invalidates(const void *address, size_t size);
 void yoke_check_map(void *address, size_t size, int file, uint32_t offset, uint32_t member);
 void yoke_check_unmap_all(void);
 
+/* The same for a memory of a modelled chip, which lies at `offset` in a file of its own and stays mapped. The
+ * checker needs YOKE_CHECK_TABLES_SCALE bytes for each of its bytes, at `tables` in that file. Only while the
+ * checker is on. */
+#define YOKE_CHECK_TABLES_SCALE 16
+void yoke_check_map_device(const char *name, void *address, size_t size, uint32_t line, int file,
+                           uint64_t offset, uint64_t tables);
+
+/* This thread tells another core something through a device, so what it has stored should have been written
+ * back. */
+void yoke_check_hands_over(void);
+
 /* The supervisor tells who has joined, and whose cache is gone. */
 void yoke_check_joined(uint32_t core);
 void yoke_check_left(uint32_t member);

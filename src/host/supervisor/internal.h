@@ -108,6 +108,7 @@ struct supervisor {
     struct log *log;
     struct printer *printer; /* in the foreground */
     struct orphans orphans;
+    int devices; /* see YOKE_REQUEST_DEVICES; -1 until then */
     sigset_t signals_before;
 
     enum phase phase;

@@ -280,6 +280,21 @@ static int unmap(struct exchange *exchange)
     return memory_unmap(exchange->core, header->value, header->size, &exchange->problem);
 }
 
+/* The supervisor only keeps the file, so that it outlives every core. */
+static int share_devices(struct exchange *exchange)
+{
+    int *file = &exchange->supervisor->devices;
+    off_t size = (off_t)exchange->request->header.value;
+    if (*file < 0)
+        *file = memfd_create("yoke-devices", MFD_CLOEXEC);
+    if (*file < 0 || (lseek(*file, 0, SEEK_END) < size && ftruncate(*file, size) != 0))
+        return problem_set(&exchange->problem, YOKE_ERROR_SYSTEM,
+                           "the supervisor cannot make memory for devices: %s", strerror(errno));
+    exchange->descriptors[0] = *file;
+    exchange->reply.descriptor_count = 1;
+    return 0;
+}
+
 static int cannot_write_document(struct exchange *exchange)
 {
     return problem_set(&exchange->problem, YOKE_ERROR_SYSTEM, "the supervisor cannot write its answer: %s",
@@ -365,6 +380,7 @@ static const struct handler {
     [YOKE_REQUEST_MEMORY] = {list_memory, NEEDS_CORE | NEEDS_SETTLED},
     [YOKE_REQUEST_MAP] = {map, NEEDS_CORE},
     [YOKE_REQUEST_UNMAP] = {unmap, NEEDS_CORE},
+    [YOKE_REQUEST_DEVICES] = {share_devices, 0},
     [YOKE_REQUEST_DEVICE_FOLDER] = {device_folder, NEEDS_CORE},
 };
 

@@ -142,6 +142,8 @@ static void release(struct supervisor *supervisor)
     if (supervisor->directory_is_open)
         directory_close();
     log_close(supervisor->log);
+    if (supervisor->devices >= 0)
+        close(supervisor->devices);
     orphans_forget(&supervisor->orphans);
     if (supervisor->epoll >= 0)
         close(supervisor->epoll);
@@ -158,6 +160,7 @@ int supervisor_open(struct supervisor **opened, const struct system *system,
     if (!supervisor)
         return cannot_start(problem);
     supervisor->system = system;
+    supervisor->devices = -1;
     supervisor->options = *options;
     supervisor->listen_again_at = YOKE_FOREVER;
     TAILQ_INIT(&supervisor->clients);

@@ -48,6 +48,8 @@ enum yoke_request_kind {
     YOKE_REQUEST_MAP,          /* value: the address; size */
     YOKE_REQUEST_UNMAP,
     YOKE_REQUEST_DEVICE_FOLDER, /* gives YOKE_FOLDER_BYTES of text */
+    YOKE_REQUEST_DEVICES, /* value: a size. Gives the file, of at least that size, in which models of devices
+                             keep what cores share */
     YOKE_REQUEST_KINDS
 };
 

@@ -1,0 +1,5 @@
+if(NOT YOKE_HAS_WINDOWS)
+    return()
+endif()
+yoke_program(example-keystone TARGET native OUTPUT sum API keystone SOURCES sum.c)
+configure_file(yoke.yaml yoke.yaml COPYONLY)

@@ -1,0 +1,10 @@
+board: c6678
+cores:
+  - {name: CORE0, program: ./sum}
+  - {name: CORE1, program: ./sum}
+  - {name: CORE2, program: ./sum}
+  - {name: CORE3, program: ./sum}
+  - {name: CORE4, program: ./sum}
+  - {name: CORE5, program: ./sum}
+  - {name: CORE6, program: ./sum}
+  - {name: CORE7, program: ./sum}

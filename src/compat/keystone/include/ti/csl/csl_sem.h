@@ -1,0 +1,2 @@
+/* Programs include this beside the header that has the calls. */
+#include <ti/csl/csl_semAux.h>
