@@ -58,7 +58,7 @@ int yoke_host_get(void *local, uint64_t address, size_t size, unsigned tag);
 int yoke_host_put(const void *local, uint64_t address, size_t size, unsigned tag);
 
 /* Waits for the transfers whose tags' bits are set. Call it before using their buffers, although on the
- * present targets the core does the copying, and each transfer is complete when its call returns. */
+ * present targets each transfer is complete when its call returns. */
 int yoke_host_finish(uint32_t tags, yoke_time deadline);
 
 /* ---- Atomic lines ----

@@ -18,7 +18,12 @@ static inline void yoke_waits_add(uint32_t what)
     yoke_poke(&yoke_local.self->waits[0], what);
 }
 
-#define yoke_waits_clear() yoke_waits_add(0)
+/* A context's core waits without being a member. */
+static inline void yoke_waits_clear(void)
+{
+    if (yoke_local.self)
+        yoke_waits_add(0);
+}
 
 static inline void yoke_show_life(void)
 {

@@ -12,6 +12,7 @@
 
 struct waiter {
     struct offload_bell *bell;
+    enum bell_fence fence;
     int (*attempt)(void *argument);
     void *argument;
     yoke_time deadline;
@@ -23,8 +24,10 @@ static void sleep_until_done(struct waiter *waiter)
     struct offload_bell *bell = waiter->bell;
     struct timespec until = {(time_t)(waiter->deadline / SECOND), (long)(waiter->deadline % SECOND)};
     __atomic_fetch_add(&bell->sleepers, 1, __ATOMIC_SEQ_CST);
+    yoke_port_fence(); /* `sleepers` before the looks */
+    if (waiter->fence == BELL_SLEEPER_FENCES)
+        yoke_port_heavy_fence();
     for (;;) {
-        offload_fence();
         uint32_t ticket = offload_load(&bell->rings);
         waiter->result = waiter->attempt(waiter->argument);
         if (waiter->result != YOKE_ERROR_TIMEOUT || yoke_expired(waiter->deadline))
@@ -48,16 +51,19 @@ static int try_or_sleep(void *context, uint32_t *channels) /* NOLINT(readability
     return waiter->result == YOKE_ERROR_TIMEOUT ? YOKE_ERROR_TIMEOUT : YOKE_OK;
 }
 
-int yoke_bell_wait(struct offload_bell *bell, int (*attempt)(void *argument), void *argument,
-                   yoke_time deadline)
+int yoke_bell_wait(struct offload_bell *bell, enum bell_fence fence, int (*attempt)(void *argument),
+                   void *argument, yoke_time deadline)
 {
-    struct waiter waiter = {bell, attempt, argument, deadline, YOKE_ERROR_TIMEOUT};
+    struct waiter waiter = {bell, fence, attempt, argument, deadline, YOKE_ERROR_TIMEOUT};
     yoke_wait_alone(try_or_sleep, &waiter, NULL, deadline);
     return waiter.result;
 }
 
-void yoke_bell_ring(struct offload_bell *bell)
+void yoke_bell_ring(struct offload_bell *bell, enum bell_fence fence)
 {
+    if (fence == BELL_RINGER_FENCES)
+        yoke_port_fence();
+    yoke_port_light_fence(); /* the caller's change of state before `sleepers` */
     if (!offload_load(&bell->sleepers))
         return;
     __atomic_fetch_add(&bell->rings, 1, __ATOMIC_SEQ_CST);
@@ -66,9 +72,8 @@ void yoke_bell_ring(struct offload_bell *bell)
 
 void yoke_bell_tell_host(struct offload_wire *wire, struct offload_bell *any_context, int descriptor)
 {
-    offload_fence();
-    yoke_bell_ring(&wire->mail_bell);
-    yoke_bell_ring(any_context);
+    yoke_bell_ring(&wire->mail_bell, BELL_SLEEPER_FENCES);
+    yoke_bell_ring(any_context, BELL_SLEEPER_FENCES);
     if (offload_load(&wire->armed) && __atomic_exchange_n(&wire->armed, 0, __ATOMIC_SEQ_CST))
         eventfd_write(descriptor, 1);
 }

@@ -4,17 +4,22 @@
 
 #include "offload/wire.h"
 
+/* Who orders a change of state before the look at `sleepers`. Words are many, so their sleeper pays a heavy
+ * fence for both sides. Calls and their answers often find a sleeper, so whoever rings for one fences first.
+ */
+enum bell_fence {
+    BELL_SLEEPER_FENCES,
+    BELL_RINGER_FENCES
+};
+
 /* Repeats `attempt` while it gives YOKE_ERROR_TIMEOUT and the deadline has not passed. */
-int yoke_bell_wait(struct offload_bell *bell, int (*attempt)(void *argument), void *argument,
-                   yoke_time deadline);
+int yoke_bell_wait(struct offload_bell *bell, enum bell_fence fence, int (*attempt)(void *argument),
+                   void *argument, yoke_time deadline);
 
-/* Follows a change of state, and offload_fence(). */
-void yoke_bell_ring(struct offload_bell *bell);
+/* Follows a change of state. */
+void yoke_bell_ring(struct offload_bell *bell, enum bell_fence fence);
 
-/* Orders a change of state before the look at who sleeps; a sleeper counts itself before its last look. */
-#define offload_fence() __atomic_thread_fence(__ATOMIC_SEQ_CST)
-
-/* Fences, and wakes all of the host's waiters on a context but the one that serves its calls. */
+/* Wakes all of the host's waiters on a context but the one that serves its calls. */
 void yoke_bell_tell_host(struct offload_wire *wire, struct offload_bell *any_context, int descriptor);
 
 #endif

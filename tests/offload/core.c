@@ -89,6 +89,11 @@ int main(void)
         return return_signals();
     case JOB_INVERT:
         return invert(argument);
+    case JOB_DMA_AFTER_ERRORS:
+        if (invert(16) != -YOKE_ERROR_FOREIGN || yoke_host_get(NULL, argument, 1, 0) != YOKE_ERROR_ARGUMENT ||
+            yoke_host_put(&argument, argument, 1, YOKE_HOST_TAGS) != YOKE_ERROR_ARGUMENT)
+            return 1;
+        return yoke_host_get(NULL, 0, 0, 0) || invert(argument);
     case JOB_ADD:
         return add();
     case JOB_FILE:

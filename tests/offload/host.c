@@ -11,6 +11,7 @@
 #include <string.h>
 #include <sys/poll.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
@@ -203,6 +204,7 @@ static void dma_reaches_any_address(void **state)
             assert_int_equal(bytes[index], index % 251 ^ (index >= 1 && index <= DMA_BYTES ? 0xFF : 0));
     }
     expect(run(context, JOB_INVERT, 16), YOKE_STOP_EXIT, -YOKE_ERROR_FOREIGN);
+    expect(run(context, JOB_DMA_AFTER_ERRORS, (uintptr_t)global), YOKE_STOP_EXIT, 0);
     SUCCEEDS(yoke_context_destroy(context));
     SUCCEEDS(yoke_offload_free(shared));
     assert_int_equal(yoke_offload_free(shared), YOKE_ERROR_FOREIGN);
@@ -323,19 +325,85 @@ static void bad_handles_and_images_are_refused(void **state)
     assert_int_equal(yoke_context_run(NULL, NULL, &stop), YOKE_ERROR_BAD_HANDLE);
 }
 
-/* The filter cannot be taken off again, so this test is the last. */
-static void dma_needs_no_process_vm_calls(void **state)
+/* Applies `action` to two system calls; to prctl() only if it is PR_SET_PTRACER. */
+static bool filter_calls(uint32_t one, uint32_t other, uint32_t action)
 {
     struct sock_filter steps[] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_process_vm_readv, 1, 0),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_process_vm_writev, 0, 1),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, one, 1, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, other, 0, 4),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_prctl, 0, 2),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, PR_SET_PTRACER, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, action),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
     };
-    SUCCEEDS(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0));
-    SUCCEEDS(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
-                   &(struct sock_fprog){sizeof steps / sizeof *steps, steps}));
+    return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+           prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
+                 &(struct sock_fprog){sizeof steps / sizeof *steps, steps}) == 0;
+}
+
+/* For a filter's sake. Gives the child's status. */
+static int in_child(int (*body)(unsigned flags), unsigned flags)
+{
+    pid_t child = fork();
+    if (child == 0)
+        _exit(body(flags));
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    return status;
+}
+
+static volatile sig_atomic_t tracer_requests;
+
+static void count_request(int number)
+{
+    tracer_requests += number == SIGSYS;
+}
+
+static int count_tracer_requests(unsigned flags)
+{
+    yoke_context *context;
+    sigaction(SIGSYS, &(struct sigaction){.sa_handler = count_request}, NULL);
+    if (!filter_calls(SYS_prctl, SYS_prctl, SECCOMP_RET_TRAP) ||
+        yoke_context_create(flags, NULL, &context) < 0)
+        return 99;
+    return tracer_requests;
+}
+
+/* A filter sees the request also where the kernel has no Yama. */
+static void the_host_lets_its_cores_past_yama(void **state)
+{
+    (void)state;
+    assert_int_equal(in_child(count_tracer_requests, 0), W_EXITCODE(1, 0));
+    assert_int_equal(in_child(count_tracer_requests, YOKE_CONTEXT_HOST_DMA), W_EXITCODE(0, 0));
+}
+
+/* Gives 0 if the core did its work, or else its fault. */
+static int copy_under_deadly_filter(unsigned flags)
+{
+    static unsigned char bytes[DMA_BYTES];
+    yoke_context *context;
+    yoke_stop stop;
+    if (setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}) != 0 ||
+        !filter_calls(SYS_process_vm_readv, SYS_process_vm_writev, SECCOMP_RET_KILL_PROCESS) ||
+        yoke_context_create(flags, NULL, &context) < 0 || yoke_context_load(context, &core_program) < 0 ||
+        yoke_context_run(context, (uint64_t[]){JOB_INVERT, (uintptr_t)bytes, 0}, &stop) < 0)
+        return 99;
+    return stop.code ? stop.code : bytes[DMA_BYTES - 1] != 0xFF;
+}
+
+static void a_flag_spares_cores_a_filter_that_kills(void **state)
+{
+    (void)state;
+    assert_int_equal(in_child(copy_under_deadly_filter, 0), W_EXITCODE(is_native ? YOKE_FAULT_LOST : 0, 0));
+    SUCCEEDS(in_child(copy_under_deadly_filter, YOKE_CONTEXT_HOST_DMA));
+}
+
+/* The filter cannot be taken off again, so this test is the last. */
+static void dma_needs_no_process_vm_calls(void **state)
+{
+    assert_true(filter_calls(SYS_process_vm_readv, SYS_process_vm_writev, SECCOMP_RET_ERRNO | EPERM));
     assert_int_equal(process_vm_readv(getpid(), NULL, 0, NULL, 0, 0), -1);
     dma_reaches_any_address(state);
 }
@@ -359,6 +427,8 @@ int main(int count, char **arguments)
         cmocka_unit_test(destroying_ends_a_run_and_spares_other_children),
         cmocka_unit_test(no_core_outlives_its_host),
         cmocka_unit_test(bad_handles_and_images_are_refused),
+        cmocka_unit_test(the_host_lets_its_cores_past_yama),
+        cmocka_unit_test(a_flag_spares_cores_a_filter_that_kills),
         cmocka_unit_test(dma_needs_no_process_vm_calls),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

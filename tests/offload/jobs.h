@@ -8,8 +8,9 @@ enum job {
     JOB_ECHO,    /* answers each word with the next, until 0 */
     JOB_SIGNALS, /* sends both signal words back */
     JOB_INVERT,  /* DMA_BYTES at the second argument; exits with minus the error */
-    JOB_ADD,     /* adds ADDITIONS to the host's `counter`, one at a time */
-    JOB_FILE,    /* appends to the path at the second argument; exits with errno */
+    JOB_DMA_AFTER_ERRORS,
+    JOB_ADD,  /* adds ADDITIONS to the host's `counter`, one at a time */
+    JOB_FILE, /* appends to the path at the second argument; exits with errno */
     JOB_CRASH,
     JOB_OVERFLOW,
     JOB_ABORT,

@@ -91,21 +91,26 @@ int __wrap_main(int count, char **arguments)
     yoke_bare_move_stack(store_end(), run_in_store);
 }
 
-int yoke_host_await(int (*attempt)(void *argument), void *argument, yoke_time deadline)
+struct waiter {
+    int (*attempt)(void *argument);
+    void *argument;
+};
+
+static int try_or_ask_for_ring(void *context,
+                               uint32_t *channels) /* NOLINT(readability-non-const-parameter) */
 {
-    int result = attempt(argument);
-    for (uint32_t spins = deadline == YOKE_NO_WAIT ? 0 : YOKE_PORT_SPINS;
-         spins && result == YOKE_ERROR_TIMEOUT; spins--)
-        result = attempt(argument);
-    while (result == YOKE_ERROR_TIMEOUT && !yoke_expired(deadline)) {
-        uint32_t ticket = yoke_port_ticket();
+    const struct waiter *waiter = context;
+    if (channels) {
         offload_publish(&yoke_host_wire->core_bell.sleepers, 1);
         yoke_port_fence(); /* `sleepers` before the look */
-        result = attempt(argument);
-        if (result == YOKE_ERROR_TIMEOUT)
-            yoke_port_sleep(ticket, UINT32_MAX, deadline);
-        offload_publish(&yoke_host_wire->core_bell.sleepers, 0);
     }
+    return waiter->attempt(waiter->argument);
+}
+
+int yoke_host_await(int (*attempt)(void *argument), void *argument, yoke_time deadline)
+{
+    int result = yoke_wait_alone(try_or_ask_for_ring, &(struct waiter){attempt, argument}, NULL, deadline);
+    offload_publish(&yoke_host_wire->core_bell.sleepers, 0);
     return result;
 }
 
@@ -122,10 +127,16 @@ void yoke_host_announce_call(void)
         yoke_host_announce_word();
 }
 
-int yoke_host_copy_directly(void *local, uint64_t address, size_t size, bool to_host)
+void *yoke_host_find_mapped(uint64_t address, size_t size)
+{
+    (void)address, (void)size;
+    return NULL;
+}
+
+bool yoke_host_copy_directly(void *local, uint64_t address, size_t size, bool to_host)
 {
     (void)local, (void)address, (void)size, (void)to_host;
-    return YOKE_ERROR_UNSUPPORTED;
+    return false;
 }
 
 /* What picolibc's fopen() stands on. The two C libraries number only the older errors alike. */

@@ -15,22 +15,26 @@ bool yoke_host_present(void)
     return yoke_host_wire != NULL;
 }
 
-static int is_answered(void *unused)
+int yoke_host_is_answered(void *unused)
 {
     (void)unused;
     return offload_load(&yoke_host_wire->answered) == yoke_host_wire->called ? 0 : YOKE_ERROR_TIMEOUT;
 }
 
+void yoke_host_ask(struct offload_call call)
+{
+    yoke_host_wire->call = call;
+    offload_publish(&yoke_host_wire->called, yoke_host_wire->called + 1);
+    yoke_host_announce_call();
+}
+
 int yoke_host_call(struct offload_call call)
 {
-    struct offload_wire *wire = yoke_host_wire;
-    if (!wire)
+    if (!yoke_host_wire)
         return YOKE_ERROR_NOT_ATTACHED;
-    wire->call = call;
-    offload_publish(&wire->called, wire->called + 1);
-    yoke_host_announce_call();
-    yoke_host_await(is_answered, NULL, YOKE_FOREVER);
-    return wire->result;
+    yoke_host_ask(call);
+    yoke_host_await(yoke_host_is_answered, NULL, YOKE_FOREVER);
+    return yoke_host_wire->result;
 }
 
 size_t yoke_host_image_bytes(const struct offload_wire *wire)
@@ -145,11 +149,6 @@ int yoke_host_signal(unsigned index, uint32_t bits)
     return yoke_host_call((struct offload_call){.operation = OFFLOAD_SIGNAL, .index = index, .value = bits});
 }
 
-static uint32_t clip(size_t size)
-{
-    return size < OFFLOAD_BUFFER_BYTES ? (uint32_t)size : OFFLOAD_BUFFER_BYTES;
-}
-
 /* A call that takes `call.size` bytes to the host, or fetches them. */
 static int call_with(struct offload_call call, void *local, bool to_host)
 {
@@ -163,43 +162,6 @@ static int call_with(struct offload_call call, void *local, bool to_host)
     if (!to_host && result >= 0)
         memcpy(local, yoke_host_wire->buffer, call.operation == OFFLOAD_READ ? (size_t)result : call.size);
     return result;
-}
-
-static int transfer(char *local, uint64_t address, size_t size, unsigned tag, bool to_host)
-{
-    if (!yoke_host_wire)
-        return YOKE_ERROR_NOT_ATTACHED;
-    if (tag >= YOKE_HOST_TAGS || (size && !local))
-        return YOKE_ERROR_ARGUMENT;
-    int result = size ? yoke_host_copy_directly(local, address, size, to_host) : 0;
-    if (result != YOKE_ERROR_UNSUPPORTED)
-        return result;
-    struct offload_call call = {.operation = to_host ? OFFLOAD_PUT : OFFLOAD_GET};
-    result = 0;
-    for (size_t done = 0; result == 0 && done < size; done += call.size) {
-        call.value = address + done;
-        call.size = clip(size - done);
-        result = call_with(call, local + done, to_host);
-    }
-    return result;
-}
-
-int yoke_host_get(void *local, uint64_t address, size_t size, unsigned tag)
-{
-    return transfer(local, address, size, tag, false);
-}
-
-int yoke_host_put(const void *local, uint64_t address, size_t size, unsigned tag)
-{
-    return transfer((char *)local, address, size, tag, true);
-}
-
-int yoke_host_finish(uint32_t tags, yoke_time deadline)
-{
-    (void)tags;
-    (void)deadline;
-    __atomic_thread_fence(__ATOMIC_ACQ_REL); /* the copies before whatever announces them */
-    return yoke_host_wire ? 0 : YOKE_ERROR_NOT_ATTACHED;
 }
 
 static int move_line(enum offload_operation operation, const void *local, uint64_t address)
@@ -241,14 +203,16 @@ int yoke_host_open(const char *path, const char *mode)
 
 int yoke_host_read(uint32_t file, void *bytes, size_t size)
 {
-    return call_with((struct offload_call){.operation = OFFLOAD_READ, .index = file, .size = clip(size)},
-                     bytes, false);
+    return call_with(
+        (struct offload_call){.operation = OFFLOAD_READ, .index = file, .size = offload_clip(size)}, bytes,
+        false);
 }
 
 int yoke_host_write(uint32_t file, const void *bytes, size_t size)
 {
-    return call_with((struct offload_call){.operation = OFFLOAD_WRITE, .index = file, .size = clip(size)},
-                     (void *)bytes, true);
+    return call_with(
+        (struct offload_call){.operation = OFFLOAD_WRITE, .index = file, .size = offload_clip(size)},
+        (void *)bytes, true);
 }
 
 int64_t yoke_host_seek(uint32_t file, int64_t offset, int origin)

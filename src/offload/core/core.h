@@ -22,6 +22,16 @@ void yoke_host_join(struct offload_wire *wire);
 /* Waits for the host's answer, and returns its result. */
 int yoke_host_call(struct offload_call call);
 
+/* Its two halves; the second is an attempt for yoke_host_await(). */
+void yoke_host_ask(struct offload_call call);
+int yoke_host_is_answered(void *unused);
+
+/* As much of `size` as one call can carry. */
+static inline uint32_t offload_clip(size_t size)
+{
+    return size < OFFLOAD_BUFFER_BYTES ? (uint32_t)size : OFFLOAD_BUFFER_BYTES;
+}
+
 /* The host's files. All give minus Linux's errno on failure; a write may take fewer bytes than it is given.
  */
 int yoke_host_open(const char *path, const char *mode);
@@ -43,8 +53,11 @@ int yoke_host_await(int (*attempt)(void *argument), void *argument, yoke_time de
 void yoke_host_announce_word(void);
 void yoke_host_announce_call(void);
 
-/* Copies without the host's help, or gives YOKE_ERROR_UNSUPPORTED. */
-int yoke_host_copy_directly(void *local, uint64_t address, size_t size, bool to_host);
+/* Where the core has these bytes of the host mapped, or NULL. */
+void *yoke_host_find_mapped(uint64_t address, size_t size);
+
+/* Copies without the host's help, if it can. */
+bool yoke_host_copy_directly(void *local, uint64_t address, size_t size, bool to_host);
 
 /* Linux only: makes the standard streams the host's. */
 void yoke_host_replace_streams(void);

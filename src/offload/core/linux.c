@@ -3,7 +3,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/uio.h>
@@ -12,6 +11,8 @@
 
 #include "offload/bell.h"
 #include "offload/core/core.h"
+#include "port/linux/protocol.h"
+#include "port/linux/threads.h"
 
 enum {
     FAULT_STACK_BYTES = 64 * 1024
@@ -95,6 +96,8 @@ __attribute__((constructor(101))) static void join(int count, char **arguments)
     struct offload_wire *wire = map(NULL, sizeof *wire, memory, OFFLOAD_WIRE_OFFSET);
     region = map(NULL, OFFLOAD_REGION_FILE_BYTES, region_file, 0);
     move_into_store(memory, yoke_host_image_bytes(wire));
+    yoke_port_register_fences();
+    unsetenv(YOKE_TIMING_VARIABLE); /* a context is no part of its host's system */
     host = getppid();
     reaches_host = wire->flags & OFFLOAD_MAY_REACH_HOST;
 
@@ -123,7 +126,8 @@ int __wrap_main(int count, char **arguments)
 
 int yoke_host_await(int (*attempt)(void *argument), void *argument, yoke_time deadline)
 {
-    return yoke_bell_wait(&yoke_host_wire->core_bell, attempt, argument, deadline);
+    enum bell_fence fence = attempt == yoke_host_is_answered ? BELL_RINGER_FENCES : BELL_SLEEPER_FENCES;
+    return yoke_bell_wait(&yoke_host_wire->core_bell, fence, attempt, argument, deadline);
 }
 
 void yoke_host_announce_word(void)
@@ -134,24 +138,25 @@ void yoke_host_announce_word(void)
 
 void yoke_host_announce_call(void)
 {
-    offload_fence();
-    yoke_bell_ring(&yoke_host_wire->server_bell);
+    yoke_bell_ring(&yoke_host_wire->server_bell, BELL_RINGER_FENCES);
 }
 
-int yoke_host_copy_directly(void *local, uint64_t address, size_t size, bool to_host)
+void *yoke_host_find_mapped(uint64_t address, size_t size)
 {
     uint64_t offset = address - yoke_host_wire->region_address;
-    if (offset < YOKE_OFFLOAD_REGION_BYTES && size <= YOKE_OFFLOAD_REGION_BYTES - offset) {
-        memcpy(to_host ? region + offset : local, to_host ? local : region + offset, size);
-        return 0;
-    }
+    return offset < YOKE_OFFLOAD_REGION_BYTES && size <= YOKE_OFFLOAD_REGION_BYTES - offset ? region + offset
+                                                                                            : NULL;
+}
+
+bool yoke_host_copy_directly(void *local, uint64_t address, size_t size, bool to_host)
+{
     if (!reaches_host)
-        return YOKE_ERROR_UNSUPPORTED;
+        return false;
     const struct iovec ours = {local, size}, theirs = {(void *)(uintptr_t)address, size};
     ssize_t done = (to_host ? process_vm_writev : process_vm_readv)(host, &ours, 1, &theirs, 1, 0);
     if (done == (ssize_t)size)
-        return 0;
+        return true;
     /* The host's own copy tells a bad address from memory that only these calls cannot reach. */
     reaches_host = done >= 0 || errno == EFAULT;
-    return YOKE_ERROR_UNSUPPORTED;
+    return false;
 }

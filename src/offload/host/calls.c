@@ -39,14 +39,13 @@ void yoke_calls_answer(yoke_context *context, int result)
 {
     context->wire->result = result;
     offload_publish(&context->wire->answered, context->serving);
-    pthread_mutex_lock(&context->lock);
-    yoke_mail_tell_core(context);
-    pthread_mutex_unlock(&context->lock);
+    yoke_mail_tell_core(context, BELL_RINGER_FENCES);
 }
 
 uint32_t yoke_calls_serve(yoke_context *context, struct offload_call *call)
 {
-    while (yoke_bell_wait(&context->wire->server_bell, look, context, YOKE_FOREVER) == CALLED) {
+    while (yoke_bell_wait(&context->wire->server_bell, BELL_RINGER_FENCES, look, context, YOKE_FOREVER) ==
+           CALLED) {
         context->serving = offload_load(&context->wire->called);
         *call = *(volatile struct offload_call *)&context->wire->call;
         if (call->operation == OFFLOAD_START || call->operation == OFFLOAD_STOP)

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "offload/host/internal.h"
+#include "port/linux/threads.h"
 
 #define ALL_FLAGS                                                                                       \
     (YOKE_CONTEXT_OR_SIGNAL_0 | YOKE_CONTEXT_OR_SIGNAL_1 | YOKE_CONTEXT_FILES | YOKE_CONTEXT_HOST_DMA | \
@@ -85,6 +86,9 @@ int yoke_context_create(unsigned flags, yoke_gang *gang, yoke_context **context)
 {
     if (!context || flags & ~(unsigned)ALL_FLAGS)
         return refuse(YOKE_ERROR_ARGUMENT, "unknown flags, or nowhere to put the context");
+    if (!yoke_port_register_fences())
+        return yoke_offload_cannot(
+            "use membarrier(2), which needs Linux 4.16 and a seccomp filter that allows it");
     yoke_context *made = take_place();
     if (!made)
         return problem_set(&yoke_offload_last_problem, YOKE_ERROR_NO_MEMORY,

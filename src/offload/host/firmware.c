@@ -12,7 +12,7 @@
 
 /* As much of a system's area as firmware's start-up code reads. */
 struct boot_area {
-    struct yoke_wire_layout layout;
+    struct yoke_wire_header header;
     struct yoke_wire_core core;
     struct yoke_wire_console console;
 };
@@ -21,10 +21,10 @@ _Static_assert(sizeof(struct boot_area) <= OFFLOAD_WIRE_OFFSET, "it lies before 
 static void write_boot_area(struct boot_area *area)
 {
     memset(area, 0, sizeof *area);
-    area->layout = (struct yoke_wire_layout){.magic = YOKE_WIRE_MAGIC,
-                                             .size = sizeof *area,
-                                             .cores = OFFLOAD_HOST_MEMBER,
-                                             .core_table = offsetof(struct boot_area, core)};
+    area->header.layout = (struct yoke_wire_layout){.magic = YOKE_WIRE_MAGIC,
+                                                    .size = sizeof *area,
+                                                    .cores = OFFLOAD_HOST_MEMBER,
+                                                    .core_table = offsetof(struct boot_area, core)};
     area->core.console = offsetof(struct boot_area, console);
     area->console.arguments[0] = OFFLOAD_MAGIC;
     area->console.boot_seconds = (uint32_t)time(NULL);

@@ -10,6 +10,7 @@
 #include "host/driver_qemu_gdb.h"
 #include "host/image.h"
 #include "offload/bell.h"
+#include "port/port.h"
 
 enum {
     CONTEXTS_MAX = 512,
@@ -45,7 +46,9 @@ struct yoke_context {
     yoke_gang *gang;
     yoke_context *next_member;
 
-    pthread_mutex_t lock; /* for this group, and the host's side of the mailboxes */
+    yoke_lock mailbox_locks[YOKE_MAILBOXES]; /* for the host's side of each */
+
+    pthread_mutex_t lock; /* for this group */
     pthread_cond_t released;
     bool claimed;    /* a thread is loading or running it */
     bool killed;     /* the present process */
@@ -127,7 +130,7 @@ void yoke_lines_forget(yoke_context *context);
 /* mail.c */
 int yoke_mail_serve(yoke_context *context, const struct offload_call *call);
 void yoke_mail_tell_host(yoke_context *context);
-void yoke_mail_tell_core(yoke_context *context);
+void yoke_mail_tell_core(yoke_context *context, enum bell_fence fence);
 
 /* memory.c */
 int yoke_memory_open(yoke_context *context);

@@ -50,7 +50,7 @@ static void watch(yoke_context *context)
         if (recv(watched[1].fd, rings, sizeof rings, MSG_DONTWAIT) == 0)
             watched[1].fd = -1;
         yoke_mail_tell_host(context);
-        yoke_bell_ring(&context->wire->server_bell);
+        yoke_bell_ring(&context->wire->server_bell, BELL_RINGER_FENCES);
         if (yoke_firmware_ending(context, &detail))
             child_signal(&context->child, SIGKILL);
     }
@@ -117,7 +117,7 @@ static void *keep(void *argument)
 
     offload_publish(&context->gone, true);
     yoke_mail_tell_host(context);
-    yoke_bell_ring(&context->wire->server_bell);
+    yoke_bell_ring(&context->wire->server_bell, BELL_RINGER_FENCES);
     return NULL;
 }
 

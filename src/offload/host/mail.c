@@ -9,14 +9,19 @@ void yoke_mail_tell_host(yoke_context *context)
     yoke_bell_tell_host(context->wire, yoke_offload_region()->any_context, context->descriptor);
 }
 
-/* Needs the context's lock. */
-void yoke_mail_tell_core(yoke_context *context)
+void yoke_mail_tell_core(yoke_context *context, enum bell_fence fence)
 {
-    offload_fence();
-    if (context->serial_port < 0)
-        yoke_bell_ring(&context->wire->core_bell);
-    else if (offload_load(&context->wire->core_bell.sleepers))
+    if (offload_load(&context->store_address) == YOKE_STORE_ADDRESS) {
+        yoke_bell_ring(&context->wire->core_bell, fence);
+        return;
+    }
+    yoke_port_fence(); /* the change of state before `sleepers`; firmware has no heavy fence */
+    if (!offload_load(&context->wire->core_bell.sleepers))
+        return;
+    pthread_mutex_lock(&context->lock);
+    if (context->serial_port >= 0)
         send(context->serial_port, "", 1, MSG_DONTWAIT | MSG_NOSIGNAL);
+    pthread_mutex_unlock(&context->lock);
 }
 
 struct errand {
@@ -33,11 +38,12 @@ static int try_move(void *argument)
     int otherwise = offload_load(&context->gone) ? YOKE_ERROR_PEER_GONE : YOKE_ERROR_TIMEOUT;
     if (!offload_can_move(context->wire, &context->wire->host, errand->which))
         return otherwise;
-    pthread_mutex_lock(&context->lock);
+    yoke_lock *lock = &context->mailbox_locks[errand->which];
+    yoke_port_key key = yoke_lock_enter(lock, YOKE_LOCK_OBJECT);
     bool moved = offload_move(context->wire, &context->wire->host, errand->which, errand->word);
+    yoke_lock_leave(lock, YOKE_LOCK_OBJECT, key);
     if (moved)
-        yoke_mail_tell_core(context);
-    pthread_mutex_unlock(&context->lock);
+        yoke_mail_tell_core(context, BELL_SLEEPER_FENCES);
     return moved ? 0 : otherwise;
 }
 
@@ -47,7 +53,7 @@ static int run_errand(int (*attempt)(void *), struct errand errand, bool valid, 
         return YOKE_ERROR_BAD_HANDLE;
     if (!valid || !errand.word)
         return YOKE_ERROR_ARGUMENT;
-    return yoke_bell_wait(&errand.context->wire->mail_bell, attempt, &errand, deadline);
+    return yoke_bell_wait(&errand.context->wire->mail_bell, BELL_SLEEPER_FENCES, attempt, &errand, deadline);
 }
 
 int yoke_context_send(yoke_context *context, uint32_t word, yoke_time deadline)
@@ -94,8 +100,8 @@ int yoke_context_signal(yoke_context *context, unsigned index, uint32_t bits)
         bits |= context->to_core[index].bits;
     context->to_core[index] = (struct signal_word){bits, true};
     offload_publish(&context->wire->host.signals, (uint32_t)signal_bits(context->to_core));
-    yoke_mail_tell_core(context);
     pthread_mutex_unlock(&context->lock);
+    yoke_mail_tell_core(context, BELL_SLEEPER_FENCES);
     return 0;
 }
 
@@ -166,16 +172,15 @@ int yoke_offload_wait(int (*test)(void *argument), void *argument, yoke_time dea
     if (!test || !region)
         return test ? YOKE_ERROR_SYSTEM : YOKE_ERROR_ARGUMENT;
     struct question question = {test, argument, 0};
-    int result = yoke_bell_wait(region->any_context, ask, &question, deadline);
+    int result = yoke_bell_wait(region->any_context, BELL_SLEEPER_FENCES, ask, &question, deadline);
     return result < 0 ? result : question.answer;
 }
 
 void yoke_offload_wake(void)
 {
     const struct offload_region *region = yoke_offload_region();
-    offload_fence();
     if (region)
-        yoke_bell_ring(region->any_context);
+        yoke_bell_ring(region->any_context, BELL_SLEEPER_FENCES);
 }
 
 int yoke_context_descriptor(yoke_context *context)
@@ -190,6 +195,6 @@ int yoke_context_arm(yoke_context *context)
     eventfd_t rings;
     eventfd_read(context->descriptor, &rings);
     offload_publish(&context->wire->armed, 1);
-    offload_fence();
+    yoke_port_heavy_fence(); /* `armed` before the look, as for a sleeper */
     return yoke_context_ready(context);
 }
