@@ -7,3 +7,7 @@ foreach(target native ${YOKE_FIRMWARE_TARGETS})
     add_test(NAME cell.tools.${target} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/tools.sh" "${PROJECT_BINARY_DIR}" ${target})
     set_tests_properties(cell.calls.${target} cell.tools.${target} PROPERTIES TIMEOUT 240)
 endforeach()
+
+add_test(NAME cell.installed COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/installed.sh" "${PROJECT_BINARY_DIR}"
+         ${YOKE_FIRMWARE_TARGETS})
+set_tests_properties(cell.installed PROPERTIES TIMEOUT 240)

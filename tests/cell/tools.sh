@@ -8,28 +8,7 @@ if [[ $1 != native ]]; then export YOKE_SPU_TARGET=$1; fi
 
 declare -A machines=([native]=ELF64 [rv32]=RISC-V [m33]=ARM)
 
-cat >hello_spe.c <<'END'
-#include <stdio.h>
-int main(void)
-{
-    printf("Hello world!\n");
-    return 0;
-}
-END
-cat >hello_ppe.c <<'END'
-#include <libspe2.h>
-extern spe_program_handle_t hello_spe_handle;
-int main(void)
-{
-    unsigned int entry = SPE_DEFAULT_ENTRY;
-    struct spe_context *spe = spe_context_create(SPE_EVENTS_ENABLE | SPE_MAP_PS, NULL);
-    int result = spe_program_load(spe, &hello_spe_handle);
-    do
-        result = spe_context_run(spe, &entry, 0, NULL, NULL, NULL);
-    while (result > 0);
-    return result || spe_context_destroy(spe);
-}
-END
+cp "$here"/tutorial/* .
 expect 0 '' spu-gcc hello_spe.c -o hello.spe
 expect 0 '' ppu-embedspu hello_spe_handle hello.spe hello.spe.o
 expect 0 '' ppu-gcc hello_ppe.c hello.spe.o -lspe2 -o hello
@@ -39,6 +18,12 @@ expect 0 "${machines[$1]}" readelf -h hello.spe
 
 echo 'char big[256 * 1024]; int main(void) { return big[1]; }' >big.c
 expect 1 'local store' spu-gcc big.c
+
+if [[ $1 != native ]]; then
+    echo "cores: [{name: SPU, target: $1, program: hello.spe}]" >yoke.yaml
+    expect 1 "a context's program" "$build/bin/yoke" run
+    rm yoke.yaml
+fi
 
 cp "$here"/../../examples/cell/{Makefile,*.[ch]} .
 expect 0 '' env -u MAKEFLAGS make --silent

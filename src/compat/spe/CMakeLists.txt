@@ -11,7 +11,7 @@ endforeach()
 # A linker script, for -lspe2.
 yoke_publish(lib/libspe2.a "INPUT(-lyoke-spe -lyoke -lelf -lpthread)\n")
 
-foreach(name spu-gcc ppu-gcc ppu32-gcc embedspu ppu-embedspu ppu32-embedspu elfspe)
+foreach(name spu-gcc ppu-gcc ppu32-gcc embedspu ppu-embedspu ppu32-embedspu elfspe spu-ar ppu-ar)
     configure_file(tool.sh "${PROJECT_BINARY_DIR}/libexec/yoke/cell/${name}" COPYONLY)
     install(PROGRAMS tool.sh DESTINATION libexec/yoke/cell RENAME ${name})
 endforeach()

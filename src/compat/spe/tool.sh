@@ -12,13 +12,18 @@ if [ "$name" = elfspe ]; then
     exec "$yoke" exec -- "$@"
 fi
 
-# Leaves out the options that choose or tune a Cell processor.
+case $name in
+*-ar) exec ar "$@" ;;
+esac
+
+# Leaves out the options that choose or tune a Cell processor, or pack an image for its store.
 target=${YOKE_SPU_TARGET:-native}
 for argument; do
     shift
     case $argument in
     -m32 | -m64 | -maltivec | -mabi=altivec | -mcpu=cell | -mtune=cell* | -march=cell*) ;;
     -mstdmain | -mbranch-hints | -mdual-nops* | -msafe-dma | -munsafe-dma | -mwarn-reloc | -merror-reloc) ;;
+    -Wl,-N) ;;
     *) set -- "$@" "$argument" ;;
     esac
 done

@@ -137,8 +137,8 @@ static void advance(void)
     yoke_spu_report_progress();
 }
 
-void yoke_spu_command(const volatile void *local, uint64_t address, const volatile void *list,
-                      unsigned int size, unsigned int tag, unsigned int word)
+void yoke_spu_command(volatile void *local, uint64_t address, const volatile void *list, unsigned int size,
+                      unsigned int tag, unsigned int word)
 {
     struct command command = {.address = address,
                               .local = (uintptr_t)local,
@@ -171,7 +171,7 @@ void yoke_spu_command(const volatile void *local, uint64_t address, const volati
     advance();
 }
 
-void spu_mfcdma64(const volatile void *local, unsigned int high, unsigned int low, unsigned int size,
+void spu_mfcdma64(volatile void *local, unsigned int high, unsigned int low, unsigned int size,
                   unsigned int tag, unsigned int command)
 {
     yoke_spu_command(local, mfc_hl2ea(high, low), (void *)(uintptr_t)low, size, tag, command);

@@ -87,10 +87,10 @@ typedef struct YOKE_SPU_NAMED_FIELDS mfc_list_element {
 /* ---- Commands ---- */
 
 /* Like spu_mfcdma64(), with whole pointers. `list` is NULL unless the command takes one. */
-void yoke_spu_command(const volatile void *local, uint64_t address, const volatile void *list,
-                      unsigned int size, unsigned int tag, unsigned int command);
-#define YOKE_SPU_COMMAND(name, ls, ea, list, size, tag, tid, rid)                                           \
-    yoke_spu_command((const volatile void *)(ls), (uint64_t)(ea), (const volatile void *)(list), size, tag, \
+void yoke_spu_command(volatile void *local, uint64_t address, const volatile void *list, unsigned int size,
+                      unsigned int tag, unsigned int command);
+#define YOKE_SPU_COMMAND(name, ls, ea, list, size, tag, tid, rid)                                     \
+    yoke_spu_command((volatile void *)(ls), (uint64_t)(ea), (const volatile void *)(list), size, tag, \
                      MFC_CMD_WORD(tid, rid, MFC_##name##_CMD))
 
 #define mfc_put(ls, ea, size, tag, tid, rid) YOKE_SPU_COMMAND(PUT, ls, ea, 0, size, tag, tid, rid)

@@ -40,7 +40,7 @@ void spu_writech(unsigned int channel, unsigned int value);
 unsigned int spu_readchcnt(unsigned int channel);
 
 /* Queues a command. For a list, `low` is the list's place in the local store. */
-void spu_mfcdma64(const volatile void *local, unsigned int high, unsigned int low, unsigned int size,
+void spu_mfcdma64(volatile void *local, unsigned int high, unsigned int low, unsigned int size,
                   unsigned int tag, unsigned int command);
 #define spu_mfcdma32(local, address, size, tag, command) spu_mfcdma64(local, 0, address, size, tag, command)
 
