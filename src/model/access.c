@@ -117,6 +117,29 @@ static void store(struct extent bytes, size_t line, uint16_t site)
     note_store(bytes.span, bytes.start, bytes.end - bytes.start, site);
 }
 
+void yoke_model_library_loads(struct span *span, size_t line)
+{
+    if (!yoke_model_lock())
+        return;
+    maybe_evict();
+    yoke_cache_hold(span, line);
+    yoke_model_unlock();
+}
+
+void yoke_model_library_stores(struct span *span, size_t start, size_t size, uintptr_t after)
+{
+    uint16_t site = yoke_model_site(after, true);
+    if (!yoke_model_lock())
+        return;
+    size_t line = start >> span->line_shift;
+    if (span->states[line] != LINE_DIRTY) {
+        maybe_evict();
+        yoke_cache_hold(span, line);
+    }
+    store((struct extent){span, start, start + size}, line, site);
+    yoke_model_unlock();
+}
+
 void yoke_model_access(const volatile void *address, size_t size, enum access access, uintptr_t after)
 {
     bool writes = access & ACCESS_WRITE, by_library = access & ACCESS_BY_LIBRARY;
@@ -136,7 +159,7 @@ void yoke_model_access(const volatile void *address, size_t size, enum access ac
     }
     if (!span->cached || !yoke_model_lock())
         return;
-    yoke_cache_maybe_evict();
+    maybe_evict();
     FOR_EACH_LINE(line, all)
     {
         bool was_absent = span->states[line] == LINE_ABSENT;

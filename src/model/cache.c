@@ -20,18 +20,11 @@ static size_t line_size(const struct span *span)
     return (size_t)1 << span->line_shift;
 }
 
-bool yoke_cache_is_dirty(const struct span *span, size_t line)
-{
-    size_t start = line << span->line_shift;
-    return span->states[line] == LINE_DIRTY ||
-           memcmp(span->view + start, span->fetched + start, line_size(span)) != 0;
-}
-
 /* Goes on until a pass finds no change, so that the copy is of one moment, as a real line is. */
-static void fetch(struct span *span, size_t line)
+static void fetch_changes(struct span *span, size_t line)
 {
     struct extent bytes = whole_line(span, line);
-    while (memcmp(span->memory + bytes.start, span->fetched + bytes.start, line_size(span)) != 0) {
+    do {
         for (size_t at = bytes.start; at < bytes.end; at += sizeof(word)) {
             uint32_t next = __atomic_load_n((word *)(span->memory + at), __ATOMIC_ACQUIRE);
             uint32_t old = *(word *)(span->fetched + at);
@@ -48,15 +41,21 @@ static void fetch(struct span *span, size_t line)
             } while (!__atomic_compare_exchange_n((word *)(span->view + at), &seen, merged, false,
                                                   __ATOMIC_RELAXED, __ATOMIC_RELAXED));
         }
-    }
+    } while (line_is_behind(span, line));
+}
+
+YOKE_HOT void fetch(struct span *span, size_t line)
+{
+    if (line_is_behind(span, line))
+        fetch_changes(span, line);
 }
 
 void yoke_cache_hold(struct span *span, size_t line)
 {
     if (span->states[line] >= LINE_CLEAN)
         return;
-    if (span->states[line] == LINE_ABSENT && !yoke_cache_is_dirty(span, line))
-        fetch(span, line);
+    if (span->states[line] == LINE_ABSENT && line_is_behind(span, line) && !line_is_dirty(span, line))
+        fetch_changes(span, line);
     span->states[line] = LINE_CLEAN;
     recent[recent_count++ % RECENT_LINES] = whole_line(span, line);
 }
@@ -74,7 +73,7 @@ static uint16_t own_writer(struct extent bytes)
 static void check_overwriting(struct extent bytes)
 {
     const struct span *span = bytes.span;
-    if (memcmp(span->memory + bytes.start, span->fetched + bytes.start, line_size(span)) == 0)
+    if (!line_is_behind(span, bytes.start >> span->line_shift))
         return;
     for (size_t at = bytes.start; at < bytes.end; at++) {
         union shadow_mark writer = span->writers[at];
@@ -91,27 +90,35 @@ static void mark_clean(struct span *span, size_t line)
     if (span->states[line] != LINE_DIRTY)
         return;
     struct extent bytes = whole_line(span, line);
-    for (size_t at = bytes.start; at < bytes.end; at++) {
-        if (span->stored[at] && span->writers[at].cache == yoke_model.cache)
-            span->writers[at].dirty = false;
+    union shadow_mark *writers = span->writers;
+    uint8_t *stored = span->stored;
+    uint16_t cache = yoke_model.cache;
+    for (size_t start = bytes.start; start < bytes.end; start += sizeof(word)) {
+        if (!*(word *)(stored + start))
+            continue;
+        for (size_t at = start; at < start + sizeof(word); at++) {
+            if (stored[at] && writers[at].cache == cache)
+                writers[at].dirty = false;
+        }
+        *(word *)(stored + start) = 0;
     }
-    memset(span->stored + bytes.start, 0, line_size(span));
     if (span->lines[line].dirty_in == yoke_model.cache)
         span->lines[line].dirty_in = 0;
     span->states[line] = LINE_CLEAN;
 }
 
-static void write_word(struct span *span, size_t at)
+/* Leaves a word alone that memory has already, since a store would take its line from a processor that polls.
+ */
+YOKE_HOT void write_word(const word *view, word *fetched, word *memory)
 {
-    uint32_t value = __atomic_load_n((word *)(span->view + at), __ATOMIC_RELAXED);
-    *(word *)(span->fetched + at) = value;
-    __atomic_store_n((word *)(span->memory + at), value, __ATOMIC_RELEASE);
+    uint32_t value = __atomic_load_n(view, __ATOMIC_RELAXED);
+    *fetched = value;
+    if (__atomic_load_n(memory, __ATOMIC_RELAXED) != value)
+        __atomic_store_n(memory, value, __ATOMIC_RELEASE);
 }
 
-static void write_back(struct span *span, size_t line)
+static void write_dirty_line(struct span *span, size_t line)
 {
-    if (!yoke_cache_is_dirty(span, line))
-        return;
     struct extent bytes = whole_line(span, line);
     if (span->states[line] == LINE_DIRTY)
         check_overwriting(bytes);
@@ -119,16 +126,23 @@ static void write_back(struct span *span, size_t line)
     /* A real line arrives at once. Here at least the newest word, which may publish the others, comes last.
      */
     size_t newest = (yoke_model_thread.last_store - (uintptr_t)span->view) & -sizeof(word);
+    uint8_t *view = span->view, *fetched = span->fetched, *memory = span->memory;
     for (size_t at = bytes.start; at < bytes.end; at += sizeof(word)) {
         if (at != newest)
-            write_word(span, at);
+            write_word((word *)(view + at), (word *)(fetched + at), (word *)(memory + at));
     }
     if (newest >= bytes.start && newest < bytes.end)
-        write_word(span, newest);
+        write_word((word *)(view + newest), (word *)(fetched + newest), (word *)(memory + newest));
+}
+
+YOKE_HOT void write_back(struct span *span, size_t line)
+{
+    if (line_is_dirty(span, line))
+        write_dirty_line(span, line);
 }
 
 /* Keeps what was stored. */
-static void refresh(struct span *span, size_t line)
+YOKE_HOT void refresh(struct span *span, size_t line)
 {
     write_back(span, line);
     span->states[line] = LINE_ABSENT;
@@ -138,17 +152,15 @@ static void refresh(struct span *span, size_t line)
 void yoke_cache_drop(struct span *span, size_t line)
 {
     size_t start = line << span->line_shift;
-    if (yoke_cache_is_dirty(span, line))
+    if (line_is_dirty(span, line))
         memcpy(span->view + start, span->fetched + start, line_size(span));
     mark_clean(span, line);
     span->states[line] = LINE_ABSENT;
     fetch(span, line);
 }
 
-void yoke_cache_maybe_evict(void)
+void yoke_cache_draw_eviction(void)
 {
-    if (!yoke_model.shadow->seed)
-        return;
     if (!random_state)
         random_state = (uint64_t)yoke_model.shadow->seed << 8 | yoke_model.core;
     random_state = random_state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
@@ -170,7 +182,7 @@ static void check_dropping(struct extent bytes)
     FOR_EACH_LINE(line, bytes)
     {
         struct extent whole = whole_line(span, line);
-        if (!yoke_cache_is_dirty(span, line))
+        if (!line_is_dirty(span, line))
             continue;
         for (size_t at = whole.start; at < whole.end; at++) {
             union shadow_mark writer = span->writers[at];
@@ -185,16 +197,16 @@ static void check_dropping(struct extent bytes)
 }
 
 /* Gives the bytes if they are in a cached span, and then takes the lock. */
-static struct extent begin(const volatile void *address, size_t size)
+YOKE_HOT struct extent begin(const volatile void *address, size_t size)
 {
     struct extent bytes = extent_of(address, size);
     if (!bytes.span || !bytes.span->cached || !yoke_model_lock())
         return (struct extent){0};
-    yoke_cache_maybe_evict();
+    maybe_evict();
     return bytes;
 }
 
-static void apply(void (*operation)(struct span *, size_t), const volatile void *address, size_t size)
+YOKE_HOT void apply(void (*operation)(struct span *, size_t), const volatile void *address, size_t size)
 {
     struct extent bytes = begin(address, size);
     if (!bytes.span)

@@ -28,17 +28,18 @@ HOOK_INLINE bool is_harmless(const struct span *span, size_t start, size_t size,
 }
 
 /* Looks and marks under the lock. Marks that came after another thread's write-back would stay for ever. */
-HOOK_INLINE bool settle_store(struct span *span, size_t start, size_t size, enum access access,
-                              uintptr_t after)
+HOOK_INLINE void store_in_line(struct span *span, size_t start, size_t size, uintptr_t after)
 {
-    uint16_t site = yoke_model_site(after, access & ACCESS_BY_LIBRARY);
-    if (!yoke_model_lock())
-        return false;
-    bool harmless = is_harmless(span, start, size, access);
-    if (harmless)
-        note_store(span, start, size, site);
-    yoke_model_unlock();
-    return harmless;
+    uint16_t site = yoke_model_site(after, false);
+    bool harmless = false;
+    if (yoke_model_lock()) {
+        harmless = is_harmless(span, start, size, ACCESS_WRITE);
+        if (harmless)
+            note_store(span, start, size, site);
+        yoke_model_unlock();
+    }
+    if (!harmless)
+        yoke_model_access(span->view + start, size, ACCESS_WRITE, after);
 }
 
 HOOK_INLINE void on_span(struct span *span, uintptr_t address, size_t size, enum access access,
@@ -46,11 +47,19 @@ HOOK_INLINE void on_span(struct span *span, uintptr_t address, size_t size, enum
 {
     size_t start = address - (uintptr_t)span->view;
     note_access(address, span, access);
-    bool settled = !((start ^ (start + size - 1)) >> span->line_shift) &&
-                   (access & ACCESS_WRITE && span->cached ? settle_store(span, start, size, access, after)
-                                                          : is_harmless(span, start, size, access));
-    if (__builtin_expect(!settled, 0))
+    if (__builtin_expect((start ^ (start + size - 1)) >> span->line_shift != 0, 0)) {
         yoke_model_access((const void *)address, size, access, after);
+    } else if (access & ACCESS_WRITE && span->cached) {
+        if (access & ACCESS_BY_LIBRARY)
+            yoke_model_library_stores(span, start, size, after);
+        else
+            store_in_line(span, start, size, after);
+    } else if (__builtin_expect(!is_harmless(span, start, size, access), 0)) {
+        if (access & ACCESS_BY_LIBRARY)
+            yoke_model_library_loads(span, start >> span->line_shift);
+        else
+            yoke_model_access((const void *)address, size, access, after);
+    }
 }
 
 HOOK_INLINE void check_access(const volatile void *address, size_t size, enum access access, uintptr_t after)

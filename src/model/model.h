@@ -13,6 +13,7 @@
 
 #pragma GCC visibility push(hidden)
 
+#define RECENT_SITES 4096u
 #define PAGE_SHIFT 12
 #define LOW_PAGES (1u << (32 - PAGE_SHIFT))
 
@@ -45,7 +46,8 @@ struct model {
     uint32_t transfers; /* entries in use in the list of what DMA owns */
     yoke_lock lock;
     struct span area;
-    struct span *by_page[LOW_PAGES]; /* the other spans all lie below 4 GiB */
+    uint64_t recent_sites[RECENT_SITES]; /* a return address, and below it the site */
+    struct span *by_page[LOW_PAGES];     /* the other spans all lie below 4 GiB */
 };
 extern struct model yoke_model;
 
@@ -108,6 +110,32 @@ static inline struct extent within_line(struct extent extent, size_t line)
                            extent.end < whole.end ? extent.end : whole.end};
 }
 
+/* memcmp() for one line of two of a span's copies, without the call. */
+YOKE_HOT bool lines_differ(const struct span *span, size_t line, const uint8_t *one, const uint8_t *other)
+{
+    typedef uint64_t __attribute__((vector_size(16), may_alias, aligned(1))) lanes;
+    size_t start = line << span->line_shift, size = (size_t)1 << span->line_shift;
+    if (size < 4 * sizeof(lanes))
+        return __builtin_memcmp(one + start, other + start, size) != 0;
+    const lanes *left = (const lanes *)(one + start), *right = (const lanes *)(other + start);
+    lanes difference = {0};
+    for (size_t at = 0; at < size / sizeof(lanes); at += 4)
+        difference |= (left[at] ^ right[at]) | (left[at + 1] ^ right[at + 1]) |
+                      (left[at + 2] ^ right[at + 2]) | (left[at + 3] ^ right[at + 3]);
+    return difference[0] | difference[1];
+}
+
+YOKE_HOT bool line_is_dirty(const struct span *span, size_t line)
+{
+    return span->states[line] == LINE_DIRTY || lines_differ(span, line, span->view, span->fetched);
+}
+
+/* Whether memory has changed since the line was fetched. */
+YOKE_HOT bool line_is_behind(const struct span *span, size_t line)
+{
+    return lines_differ(span, line, span->memory, span->fetched);
+}
+
 static inline bool may_have_sent(const struct shadow_line *line)
 {
     return line->sent_by == yoke_model.cache || line->sent_by == SEVERAL_CACHES;
@@ -160,6 +188,7 @@ YOKE_HOT void note_store(struct span *span, size_t start, size_t size, uint16_t 
     uint16_t thread = yoke_model_thread.number;
     union shadow_stamp stamp = {.thread = thread, .hand_overs = yoke_model.shadow->thread[thread].hand_overs};
     line->dirty_in = yoke_model.cache;
+    line->written = true;
     __atomic_store_n(&line->stamp.word, stamp.word, __ATOMIC_RELAXED);
     __atomic_thread_fence(__ATOMIC_RELEASE); /* whoever sees a mark judges it by this stamp */
     for (size_t at = 0; at < size; at++)
@@ -171,18 +200,31 @@ YOKE_HOT void note_store(struct span *span, size_t start, size_t size, uint16_t 
 void *yoke_model_map_zeros(void *address, size_t size); /* NULL for anywhere; ends the process if it fails */
 
 /* sites.c. `after` is a return address. */
-uint16_t yoke_model_site(uintptr_t after, bool in_library);
+uint16_t yoke_model_find_site(uintptr_t after, bool in_library);
 uint16_t yoke_model_caller(void); /* of the library */
 void yoke_model_report(enum report_kind kind, uint16_t site, uint16_t earlier_site, const void *address);
 
+YOKE_HOT uint16_t yoke_model_site(uintptr_t after, bool in_library)
+{
+    uint64_t known = __atomic_load_n(&yoke_model.recent_sites[after % RECENT_SITES], __ATOMIC_RELAXED);
+    return known >> 16 == after ? (uint16_t)known : yoke_model_find_site(after, in_library);
+}
+
 /* cache.c, with the lock held. */
 void yoke_cache_hold(struct span *span, size_t line);
-bool yoke_cache_is_dirty(const struct span *span, size_t line);
 void yoke_cache_drop(struct span *span, size_t line);
-void yoke_cache_maybe_evict(void);
+void yoke_cache_draw_eviction(void);
 void yoke_cache_forget(void);
 
-/* access.c: all that a hook cannot settle at a glance. */
+YOKE_HOT void maybe_evict(void)
+{
+    if (yoke_model.shadow->seed)
+        yoke_cache_draw_eviction();
+}
+
+/* access.c: all that a hook cannot settle at a glance. The first two are for bytes within one cached line. */
+void yoke_model_library_loads(struct span *span, size_t line);
+void yoke_model_library_stores(struct span *span, size_t start, size_t size, uintptr_t after);
 void yoke_model_access(const volatile void *address, size_t size, enum access access, uintptr_t after);
 
 /* transfers.c */

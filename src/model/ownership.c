@@ -1,26 +1,44 @@
 /* Which bytes a member has sent, and so may not touch. */
 #include "model/model.h"
 
-static void sum_up_senders(struct extent bytes)
+static bool is_whole_line(struct extent bytes)
 {
-    struct span *span = bytes.span;
-    FOR_EACH_LINE(line, bytes)
-    {
-        struct extent whole = whole_line(span, line);
-        uint16_t sent_by = 0;
-        for (size_t at = whole.start; at < whole.end; at++) {
-            uint16_t cache = span->senders[at].cache;
-            if (cache && cache != sent_by)
-                sent_by = sent_by ? SEVERAL_CACHES : cache;
-        }
-        span->lines[line].sent_by = sent_by;
+    return bytes.end - bytes.start == (size_t)1 << bytes.span->line_shift;
+}
+
+/* The loops over marks have no early exit and no bit-field, so that the compiler can use vectors. */
+static uint32_t mark_of_cache(uint16_t cache)
+{
+    return (union shadow_mark){.cache = cache & CACHE_MASK}.word;
+}
+
+static void sum_up_senders(struct span *span, size_t line)
+{
+    struct extent whole = whole_line(span, line);
+    const union shadow_mark *senders = span->senders;
+    uint32_t field = mark_of_cache(CACHE_MASK), in_any = 0, in_all = field;
+    for (size_t at = whole.start; at < whole.end; at++) {
+        uint32_t cache = senders[at].word & field;
+        in_any |= cache;
+        in_all &= cache ? cache : field;
     }
+    span->lines[line].sent_by =
+        in_any && in_any != in_all ? SEVERAL_CACHES : (union shadow_mark){.word = in_any}.cache;
+}
+
+static bool has_sent_any(struct extent bytes)
+{
+    const union shadow_mark *senders = bytes.span->senders;
+    uint32_t field = mark_of_cache(CACHE_MASK), own = mark_of_cache(yoke_model.cache), found = 0;
+    for (size_t at = bytes.start; at < bytes.end; at++)
+        found |= (senders[at].word & field) == own;
+    return found;
 }
 
 static void fill(union shadow_mark *marks, struct extent bytes, union shadow_mark mark)
 {
     for (size_t at = bytes.start; at < bytes.end; at++)
-        marks[at] = mark;
+        marks[at].word = mark.word;
 }
 
 static void set_sender(struct extent bytes, union shadow_mark sender)
@@ -29,10 +47,10 @@ static void set_sender(struct extent bytes, union shadow_mark sender)
     FOR_EACH_LINE(line, bytes)
     {
         struct extent part = within_line(bytes, line);
-        if (part.end - part.start == (size_t)1 << bytes.span->line_shift)
+        if (is_whole_line(part))
             bytes.span->lines[line].sent_by = sender.cache;
         else
-            sum_up_senders(part);
+            sum_up_senders(bytes.span, line);
     }
 }
 
@@ -52,13 +70,10 @@ void yoke_check_received(const void *address, size_t size)
         return;
     FOR_EACH_LINE(line, bytes)
     {
+        /* Two neighbours may have summed up a line that they share at the same time, and wrongly. */
         struct extent part = within_line(bytes, line);
-        for (size_t at = part.start; at < part.end; at++) {
-            if (bytes.span->senders[at].cache == yoke_model.cache) {
-                set_sender(part, (union shadow_mark){0});
-                break;
-            }
-        }
+        if ((may_have_sent(&bytes.span->lines[line]) || !is_whole_line(part)) && has_sent_any(part))
+            set_sender(part, (union shadow_mark){0});
     }
 }
 
@@ -74,6 +89,23 @@ void yoke_check_released(const void *address, size_t size)
     }
 }
 
+/* For bytes within one line. Reading first keeps the shadow of unused memory small. */
+static void forget_writers(struct extent bytes, struct shadow_line *line)
+{
+    if (is_whole_line(bytes))
+        line->written = false;
+    union shadow_mark *writers = bytes.span->writers, renewed = {.site = SITE_RENEWED};
+    for (size_t at = bytes.start; at < bytes.end; at++) {
+        union shadow_mark writer = writers[at];
+        if (!writer.word || writer.word == renewed.word)
+            continue;
+        if (writer.dirty && yoke_model.shadow->alive[writer.cache])
+            line->written = true; /* a living core's dirty bytes stay known */
+        else
+            writers[at] = renewed;
+    }
+}
+
 void yoke_check_renewed(const void *address, size_t size)
 {
     yoke_check_released(address, size);
@@ -83,16 +115,12 @@ void yoke_check_renewed(const void *address, size_t size)
         return;
     FOR_EACH_LINE(line, bytes)
     {
-        struct extent part = within_line(bytes, line);
-        for (size_t at = part.start; at < part.end; at++) {
-            /* Reading first keeps the shadow of unused memory small. A living core's dirty bytes stay known.
-             */
-            union shadow_mark writer = span->writers[at];
-            if (writer.word && !(writer.dirty && yoke_model.shadow->alive[writer.cache]))
-                span->writers[at] = (union shadow_mark){.site = SITE_RENEWED};
-        }
+        if (span->lines[line].written)
+            forget_writers(within_line(bytes, line), &span->lines[line]);
         /* Brings the view up to date for stores that no hook announces. */
-        if (span->states[line] < LINE_CLEAN && !yoke_cache_is_dirty(span, line))
+        uint8_t state = span->states[line];
+        if ((state == LINE_UNTOUCHED || (state == LINE_ABSENT && line_is_behind(span, line))) &&
+            !line_is_dirty(span, line))
             yoke_cache_drop(span, line);
     }
     yoke_model_unlock();

@@ -62,6 +62,7 @@ struct shadow_line {
     uint16_t dirty_in; /* a cache, or 0 */
     uint16_t sent_by;  /* likewise, or SEVERAL_CACHES */
     union shadow_stamp stamp;
+    bool written; /* false only if no byte has a writer, or all were renewed since */
 };
 
 enum report_kind {

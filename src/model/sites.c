@@ -8,7 +8,6 @@
 
 #include "model/model.h"
 
-#define RECENT_SITES 4096u
 #define PROBES_MAX 256u
 
 struct search {
@@ -79,19 +78,15 @@ static uint16_t enter_site(uintptr_t after, bool in_library)
     return SITE_UNKNOWN;
 }
 
-uint16_t yoke_model_site(uintptr_t after, bool in_library)
+uint16_t yoke_model_find_site(uintptr_t after, bool in_library)
 {
-    static uint64_t recent[RECENT_SITES]; /* the address, and below it the site */
-    uint64_t *entry = &recent[after % RECENT_SITES];
-    uint64_t known = __atomic_load_n(entry, __ATOMIC_RELAXED);
-    if (known >> 16 != after) {
-        bool locked = yoke_model_lock();
-        known = (uint64_t)after << 16 | enter_site(after, in_library);
-        __atomic_store_n(entry, known, __ATOMIC_RELAXED);
-        if (locked)
-            yoke_model_unlock();
-    }
-    return (uint16_t)known;
+    bool locked = yoke_model_lock();
+    uint16_t site = enter_site(after, in_library);
+    __atomic_store_n(&yoke_model.recent_sites[after % RECENT_SITES], (uint64_t)after << 16 | site,
+                     __ATOMIC_RELAXED);
+    if (locked)
+        yoke_model_unlock();
+    return site;
 }
 
 uint16_t yoke_model_caller(void)

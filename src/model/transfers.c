@@ -52,7 +52,7 @@ static void check_clean(const struct claim *claim, struct extent bytes)
     struct span *span = bytes.span;
     FOR_EACH_LINE(line, bytes)
     {
-        if (!yoke_cache_is_dirty(span, line))
+        if (!line_is_dirty(span, line))
             continue;
         struct extent part = claim->writes ? whole_line(span, line) : within_line(bytes, line);
         for (size_t at = part.start; at < part.end; at++) {
@@ -131,7 +131,8 @@ void yoke_check_dma_copies(void *to, const void *from, size_t size)
         bytes.span->writers[at] = writer;
     FOR_EACH_LINE(line, bytes)
     {
-        if (bytes.span->states[line] == LINE_ABSENT && !yoke_cache_is_dirty(bytes.span, line))
+        bytes.span->lines[line].written = true;
+        if (bytes.span->states[line] == LINE_ABSENT && !line_is_dirty(bytes.span, line))
             yoke_cache_drop(bytes.span, line); /* for loads that no hook announces */
     }
     yoke_model_unlock();
