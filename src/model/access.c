@@ -110,20 +110,11 @@ static void check_only_writer(struct extent bytes, size_t line, uint16_t site)
     }
 }
 
-static void store(struct extent bytes, size_t line, uint16_t site)
+YOKE_HOT void store(struct extent bytes, size_t line, uint16_t site)
 {
     check_only_writer(bytes, line, site);
     bytes.span->states[line] = LINE_DIRTY;
     note_store(bytes.span, bytes.start, bytes.end - bytes.start, site);
-}
-
-void yoke_model_library_loads(struct span *span, size_t line)
-{
-    if (!yoke_model_lock())
-        return;
-    maybe_evict();
-    yoke_cache_hold(span, line);
-    yoke_model_unlock();
 }
 
 void yoke_model_library_stores(struct span *span, size_t start, size_t size, uintptr_t after)

@@ -21,7 +21,7 @@ static size_t line_size(const struct span *span)
 }
 
 /* Goes on until a pass finds no change, so that the copy is of one moment, as a real line is. */
-static void fetch_changes(struct span *span, size_t line)
+__attribute__((noinline)) static void fetch_changes(struct span *span, size_t line)
 {
     struct extent bytes = whole_line(span, line);
     do {
@@ -58,6 +58,15 @@ void yoke_cache_hold(struct span *span, size_t line)
         fetch_changes(span, line);
     span->states[line] = LINE_CLEAN;
     recent[recent_count++ % RECENT_LINES] = whole_line(span, line);
+}
+
+__attribute__((flatten)) void yoke_model_library_loads(struct span *span, size_t line)
+{
+    if (!yoke_model_lock())
+        return;
+    maybe_evict();
+    yoke_cache_hold(span, line);
+    yoke_model_unlock();
 }
 
 /* The site of this cache's first store to the line. */
@@ -226,8 +235,24 @@ void yoke_check_refresh(const volatile void *address, size_t size)
     apply(refresh, address, size);
 }
 
+/* A header that is invalidated was last written on another processor, and is about to be written here. Asking
+ * for its shadow now makes those transfers overlap. */
+static void prefetch_shadow(struct extent bytes)
+{
+    const struct span *span = bytes.span;
+    if (!span || !span->cached)
+        return;
+    struct extent first = within_line(bytes, bytes.start >> span->line_shift);
+    yoke_port_prefetch(&span->lines[bytes.start >> span->line_shift]);
+    for (size_t at = first.start; at < first.end; at += 64 / sizeof(union shadow_mark)) {
+        yoke_port_prefetch(&span->writers[at]);
+        yoke_port_prefetch(&span->senders[at]);
+    }
+}
+
 void yoke_check_invalidate(const volatile void *address, size_t size)
 {
+    prefetch_shadow(extent_of(address, size));
     apply(yoke_cache_drop, address, size);
 }
 

@@ -210,7 +210,8 @@ YOKE_HOT uint16_t yoke_model_site(uintptr_t after, bool in_library)
     return known >> 16 == after ? (uint16_t)known : yoke_model_find_site(after, in_library);
 }
 
-/* cache.c, with the lock held. */
+/* cache.c. The first takes the lock, and the others need it. */
+void yoke_model_library_loads(struct span *span, size_t line);
 void yoke_cache_hold(struct span *span, size_t line);
 void yoke_cache_drop(struct span *span, size_t line);
 void yoke_cache_draw_eviction(void);
@@ -222,8 +223,7 @@ YOKE_HOT void maybe_evict(void)
         yoke_cache_draw_eviction();
 }
 
-/* access.c: all that a hook cannot settle at a glance. The first two are for bytes within one cached line. */
-void yoke_model_library_loads(struct span *span, size_t line);
+/* access.c: all that a hook cannot settle at a glance. The first is for bytes within one cached line. */
 void yoke_model_library_stores(struct span *span, size_t start, size_t size, uintptr_t after);
 void yoke_model_access(const volatile void *address, size_t size, enum access access, uintptr_t after);
 

@@ -57,10 +57,11 @@ union shadow_stamp {
     uint32_t word;
 };
 
-/* Sums up a line's marks, so that most accesses need not look at them. */
+/* Sums up a line's marks, so that most accesses need not look at them. Different processors write those of
+ * neighbouring lines, so each has a line of the PC's cache to itself. */
 struct shadow_line {
-    uint16_t dirty_in; /* a cache, or 0 */
-    uint16_t sent_by;  /* likewise, or SEVERAL_CACHES */
+    _Alignas(64) uint16_t dirty_in; /* a cache, or 0 */
+    uint16_t sent_by;               /* likewise, or SEVERAL_CACHES */
     union shadow_stamp stamp;
     bool written; /* false only if no byte has a writer, or all were renewed since */
 };
@@ -111,7 +112,7 @@ struct shadow {
 enum {
     SHADOW_WRITERS_SCALE = sizeof(union shadow_mark),
     SHADOW_SENDERS_SCALE = sizeof(union shadow_mark),
-    SHADOW_LINES_SCALE = sizeof(struct shadow_line) / sizeof(uint32_t),
+    SHADOW_LINES_SCALE = sizeof(struct shadow_line) / 32, /* the shortest line */
 };
 
 static inline uint64_t shadow_size(uint64_t memory_size)
