@@ -3,6 +3,8 @@
 #include <yoke/error.h>
 #include <yoke/memory.h>
 
+#include "port/check.h"
+
 static void keep_up_overlap(yoke_upkeep *upkeep, uintptr_t first, uintptr_t last, const char *base,
                             size_t size)
 {
@@ -18,6 +20,7 @@ void yoke_upkeep_anywhere(yoke_upkeep *upkeep, const void *address, size_t size)
 {
     if (!size || upkeep(address, size) == YOKE_OK)
         return;
+    YOKE_CHECK(yoke_check_ordinary_upkeep(address, size, upkeep == yoke_cache_invalidate));
     uintptr_t first = (uintptr_t)address;
     uintptr_t last = size - 1 > UINTPTR_MAX - first ? UINTPTR_MAX : first + (size - 1);
     yoke_region_info region;

@@ -8,7 +8,8 @@
 typedef int yoke_upkeep(const void *address, size_t size);
 
 /* Applies `upkeep` to those of the bytes that lie in regions or in this core's slices; no others are behind a
- * cache that matters. NULL and SIZE_MAX give the whole cache. Interrupt-safe. */
+ * cache that matters, though the checker notes the call for them too. NULL and SIZE_MAX give the whole cache.
+ * Interrupt-safe. */
 void yoke_upkeep_anywhere(yoke_upkeep *upkeep, const void *address, size_t size);
 
 #endif

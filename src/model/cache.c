@@ -4,7 +4,7 @@
  * land in the view at any moment; the copies here never lose one, and leave the line dirty by comparison. */
 #include <string.h>
 
-#include "model/model.h"
+#include "model/ordinary.h"
 
 #define RECENT_LINES 32u
 #define STEPS_PER_EVICTION 8u
@@ -232,7 +232,10 @@ void yoke_check_write_back(const volatile void *address, size_t size)
 
 void yoke_check_refresh(const volatile void *address, size_t size)
 {
-    apply(refresh, address, size);
+    if (yoke_model.chunks && size && yoke_ordinary_has(address))
+        yoke_ordinary_refresh(address, size);
+    else
+        apply(refresh, address, size);
 }
 
 /* A header that is invalidated was last written on another processor, and is about to be written here. Asking

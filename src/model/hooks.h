@@ -3,7 +3,7 @@
 #ifndef YOKE_MODEL_HOOKS_H
 #define YOKE_MODEL_HOOKS_H
 
-#include "model/model.h"
+#include "model/ordinary.h"
 #include "model/profile/native.h"
 
 #define HOOK_INLINE static inline __attribute__((always_inline))
@@ -71,6 +71,9 @@ HOOK_INLINE void check_access(const volatile void *address, size_t size, enum ac
     struct span *span = span_at((uintptr_t)address, access & ACCESS_BY_LIBRARY);
     if (span)
         on_span(span, (uintptr_t)address, size, access, after);
+    else if (!(access & ACCESS_BY_LIBRARY) && yoke_model.chunks &&
+             (access & ACCESS_WRITE || !ordinary_is_held((uintptr_t)address, size)))
+        yoke_ordinary_access((uintptr_t)address, size, access & ACCESS_WRITE, after);
 }
 
 HOOK_INLINE void on_access(const volatile void *address, size_t size, enum access access, uintptr_t after)

@@ -43,7 +43,8 @@ struct model {
     struct shadow *shadow; /* NULL unless the run is checked */
     uint16_t cache;        /* this process's number */
     uint8_t core;
-    uint32_t transfers; /* entries in use in the list of what DMA owns */
+    uint32_t transfers;    /* entries in use in the list of what DMA owns */
+    struct chunk **chunks; /* of ordinary.h, by address; NULL unless the default memory is cached */
     yoke_lock lock;
     struct span area;
     uint64_t recent_sites[RECENT_SITES]; /* a return address, and below it the site */

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "model/model.h"
+#include "model/ordinary.h"
 #include "port/linux/threads.h"
 #include "port/memory_table.h"
 
@@ -134,6 +134,8 @@ void yoke_check_start(bool is_supervisor)
         const yoke_memory *memory = &yoke_memory_table.memories[index];
         if (memory->cached && memory->holds_data && memory->start != memory->end)
             open_slice(&slices[index], memory);
+        if (memory->cached && memory->is_default)
+            yoke_ordinary_open(memory->line);
     }
 }
 

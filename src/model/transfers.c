@@ -2,7 +2,7 @@
  * that it has finished. */
 #include <string.h>
 
-#include "model/model.h"
+#include "model/ordinary.h"
 
 #define CLAIMS_MAX (1u << 20) /* untouched zero pages until they are used */
 
@@ -86,9 +86,12 @@ void yoke_check_dma_claims(const void *transfer, const void *address, size_t row
                           .site = yoke_model_caller(),
                           .writes = writes};
     for (size_t index = 0; index < rows; index++) {
-        struct extent bytes = extent_of((const char *)address + index * pitch, row);
+        const char *first = (const char *)address + index * pitch;
+        struct extent bytes = extent_of(first, row);
         if (bytes.span && bytes.span->cached)
             check_clean(&claim, bytes);
+        else if (yoke_ordinary_has(first))
+            yoke_ordinary_claim(first, row, writes, claim.site);
     }
     struct claim *entry = free_claim();
     if (entry) {
@@ -122,6 +125,10 @@ static uint16_t site_of_writer(const void *address, size_t size)
 
 void yoke_check_dma_copies(void *to, const void *from, size_t size)
 {
+    if (yoke_ordinary_has(to) && yoke_model_lock()) {
+        yoke_ordinary_deliver(to, yoke_check_behind(from), size, site_of_writer(to, size));
+        yoke_model_unlock();
+    }
     memmove(yoke_check_behind(to), yoke_check_behind(from), size);
     struct extent bytes = extent_of(to, size);
     if (!bytes.span || !bytes.span->cached || !yoke_model_lock())

@@ -16,6 +16,9 @@ void yoke_check_refresh(const volatile void *address, size_t size);
 /* The program itself is about to invalidate these bytes. The library does so to discard them. */
 void yoke_check_program_invalidates(const void *address, size_t size);
 
+/* A vendor's cache call, for bytes that lie in no region and no slice. */
+void yoke_check_ordinary_upkeep(const void *address, size_t size, bool invalidates);
+
 /* Puts the cache in front of a fresh mapping of the system's memory; the area comes first. */
 void yoke_check_map(void *address, size_t size, int file, uint32_t offset, uint32_t member);
 void yoke_check_unmap_all(void);

@@ -20,5 +20,6 @@ foreach(target native ${YOKE_FIRMWARE_TARGETS})
 endforeach()
 add_script_test(checker native)
 
-# The scripts build this one with a board. Here it only tells the linter how to read it.
+# The scripts build these with a board. Here they only tell the linter how to read them.
 yoke_program(ameba-heaps TARGET native SOURCES heaps.c API ameba EXCLUDE_FROM_ALL)
+yoke_program(ameba-ordinary TARGET native SOURCES ordinary.c API ameba EXCLUDE_FROM_ALL)

@@ -9,12 +9,12 @@ is_clean() {
     equals err </dev/null
 }
 
-# reports OMISSION TEXT COMMENT...: the report names the lines of caches.c that have those comments.
+# reports OMISSION TEXT COMMENT...: the report names the lines of $subject that have those comments.
 reports() {
     with "$1"
     fails "$2" yoke run --check-caches
     for comment in "${@:3}"; do
-        holds err "caches.c:$(grep -nF "/* $comment */" "$sources/caches.c" | cut -d: -f1)"
+        holds err "$subject:$(grep -nF "/* $comment */" "$sources/$subject" | cut -d: -f1)"
     done
 }
 
@@ -26,6 +26,7 @@ is_clean DTCM0
 build kernel.c --instrument
 is_clean "the last task"
 build caches.c --instrument
+subject=caches.c
 is_clean passed
 
 reports writeback "never written back" "the store" "the hand-over"
@@ -36,7 +37,24 @@ with board
 build idma.c --instrument
 is_clean passed
 
-# An ordinary variable is checked once its file is placed in PSRAM.
+# Ordinary variables, blocks and stacks lie in PSRAM, which is cached.
+build ordinary.c --instrument
+subject=ordinary.c
+for place in static small large stack task; do
+    for form in exact cut all early native; do
+        with "$place, $form"
+        is_clean passed
+    done
+    reports "$place, no-writeback" "never written back" "the store" "the hand-over"
+    reports "$place, no-invalidate" "stale" "the load" "the way back"
+    reports "$place, peek" "stale" "the load" "the way back"
+done
+reports "static, wrong-call" "drops dirty data" "the store" "the wrong call"
+reports "small, wrong-call" "never written back" "the store" "the hand-over"
+reports "static, cleared" "never written back" "the clearing" "the way back"
+reports "large, cleared" "never written back" "the clearing" "the way back"
+
+# A file that is placed in PSRAM has the whole model.
 cat >plain.c <<'END'
 #include <ameba_soc.h>
 #include <xtensa/idma.h>
