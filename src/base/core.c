@@ -41,6 +41,7 @@ const char *yoke_core_name(int core)
     if ((uint32_t)core >= yoke_local.layout.cores)
         return NULL;
     const struct yoke_wire_core *cores = yoke_area(yoke_local.layout.core_table);
+    yoke_area_invalidate(cores[core].name, sizeof cores[core].name);
     return terminated(cores[core].name);
 }
 

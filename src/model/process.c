@@ -204,10 +204,12 @@ void yoke_check_map(void *address, size_t size, int file, uint32_t offset, uint3
               region->flags & YOKE_WIRE_REGION_CACHED);
     span.memory = system_memory + offset;
     find_tables(&span, (uint8_t *)(yoke_model.shadow + 1), yoke_model.shadow->memory_size, offset);
-    if (span.cached) {
+    if (span.cached)
         yoke_model_map_zeros(address, size);
+    /* A chip's cache outlasts a detach or a reset. So the area's lines start out as old as they can be: zero.
+     */
+    if (span.cached && offset)
         prefetch_all(&span, file, offset);
-    }
     *(offset ? &regions[id] : &yoke_model.area) = span;
     if (offset)
         route_pages(&span, &regions[id]);

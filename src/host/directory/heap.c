@@ -27,20 +27,17 @@ static yoke_word *first_word_of(const struct heap *heap, uint32_t offset)
     return (yoke_word *)(void *)(heap->view.arena.memory + offset);
 }
 
+static yoke_pointer pointer_in(const struct heap *heap, uint32_t offset)
+{
+    return heap->view.memory + offset + yoke_heap_gap(&heap->view);
+}
+
 /* Where the header is if the block at `offset` holds a message. */
 static struct yoke_wire_message *header_in(const struct heap *heap, uint32_t offset)
 {
     if (offset + yoke_heap_gap(&heap->view) > capacity_of(heap))
         return NULL;
-    struct yoke_wire_message *header =
-        yoke_header_of(heap->view.arena.memory + offset + yoke_heap_gap(&heap->view));
-    yoke_region_invalidate(heap->view.memory, header, sizeof *header);
-    return header;
-}
-
-static yoke_pointer pointer_in(const struct heap *heap, uint32_t offset)
-{
-    return heap->view.memory + offset + yoke_heap_gap(&heap->view);
+    return message_header_now(pointer_in(heap, offset));
 }
 
 static bool holds_message(const struct heap *heap, uint32_t offset)

@@ -122,6 +122,9 @@ void holdings_count_held(json_t *rows, const struct object *object, uint32_t mem
 void holdings_count_raw(json_t *rows, const struct object *object, uint32_t core); /* of any boot */
 json_t *holdings_describe(void);
 
+/* The header of a message, as memory has it now. The caller has checked that it lies in a region. */
+struct yoke_wire_message *message_header_now(yoke_pointer pointer);
+
 /* What a sweep does with each message. `departed` is the member that is being released, or NO_MEMBER. It
  * finishes a put that the member began, and returns true for a message that nobody will ever free: the caller
  * must then free it, or set directory.unfinished. Such a message is left held by the supervisor. */

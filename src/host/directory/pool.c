@@ -58,9 +58,7 @@ static struct yoke_wire_message *header_at(const struct shelf *shelf, yoke_point
     uint32_t offset = pointer - block_of(shelf, 0);
     if (offset > shelf->shape.span || offset % shelf->stride)
         return NULL;
-    struct yoke_wire_message *header = yoke_header_of(yoke_bytes_at(pointer, 0));
-    yoke_region_invalidate(pointer, header, sizeof *header);
-    return header;
+    return message_header_now(pointer);
 }
 
 static struct object *next_shelf(const struct object *object)

@@ -216,6 +216,13 @@ static void count_undelivered(yoke_handle destination)
     yoke_poke(&yoke_core_at(core)->undelivered, ++directory.cores[core].undelivered);
 }
 
+struct yoke_wire_message *message_header_now(yoke_pointer pointer)
+{
+    struct yoke_wire_message *header = yoke_bytes_at(pointer - YOKE_MESSAGE_HEADER, YOKE_MESSAGE_HEADER);
+    yoke_region_invalidate(pointer - YOKE_MESSAGE_HEADER, header, sizeof *header);
+    return header;
+}
+
 bool message_is_abandoned(struct yoke_wire_message *header, yoke_pointer pointer, uint32_t departed)
 {
     uint32_t state = header->state;
@@ -228,8 +235,7 @@ bool message_is_abandoned(struct yoke_wire_message *header, yoke_pointer pointer
         yoke_handle destination = header->destination;
         uint32_t sequence = header->envelope.sequence;
         yoke_acquire();
-        yoke_region_invalidate(pointer, header, sizeof *header);
-        if (header->state != state)
+        if (message_header_now(pointer)->state != state)
             return false; /* it has moved on, and the words above may be of two different puts */
         const struct queue *queue = queue_find(destination);
         abandoned = !queue;
