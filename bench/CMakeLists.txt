@@ -7,7 +7,7 @@ endif()
 
 enable_language(CXX)
 yoke_glob(peer_sources *.c *.cpp)
-list(FILTER peer_sources EXCLUDE REGEX "/bench/(bios|caches|rpmsg|offload)/[^/]*$")
+list(FILTER peer_sources EXCLUDE REGEX "/bench/(bios|keystone|caches|rpmsg|offload)/[^/]*$")
 yoke_program(bench-pipeline TARGET native OUTPUT pipeline SOURCES caches/pipeline.c)
 yoke_program(bench-pipeline-checked TARGET checked OUTPUT pipeline-checked SOURCES caches/pipeline.c)
 yoke_program(bench-bios TARGET native OUTPUT yoke-bench-bios API bios
@@ -26,3 +26,9 @@ yoke_program(bench TARGET native OUTPUT yoke-bench SOURCES ${peer_sources} ../ex
 add_dependencies(bench yoke-cli bench-rpmsg-echo yoke-check-caches bench-pipeline bench-pipeline-checked bench-bios)
 yoke_embed(bench bench_core bench-offload-core)
 yoke_embed(bench median_program bench-median)
+if(YOKE_HAS_WINDOWS)
+    yoke_program(bench-keystone-hop TARGET native OUTPUT keystone-hop SOURCES keystone/hop.c API keystone)
+    set_source_files_properties(keystone.c PROPERTIES COMPILE_DEFINITIONS
+                                "BENCH_KEYSTONE_HOP=\"${CMAKE_CURRENT_BINARY_DIR}/keystone-hop\"")
+    add_dependencies(bench bench-keystone-hop)
+endif()

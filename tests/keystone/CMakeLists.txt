@@ -1,0 +1,8 @@
+if(NOT YOKE_HAS_WINDOWS)
+    return()
+endif()
+yoke_program(keystone-chip TARGET native OUTPUT chip SOURCES chip.c API keystone OPTIONS -UNDEBUG)
+foreach(name chip dialect example)
+    add_test(NAME keystone.${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh" "${PROJECT_BINARY_DIR}")
+    set_tests_properties(keystone.${name} PROPERTIES TIMEOUT 240)
+endforeach()
