@@ -71,7 +71,7 @@ int main(int count, char **arguments)
     CSL_intcPlugEventHandler(&object, &record);
     CSL_intcHwControl(&object, CSL_INTC_CMD_EVTENABLE, NULL);
     CSL_BootCfgUnlockKicker();
-    signal(SIGUSR1, on_signal);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = on_signal}, NULL);
 
     /* Core 1 shows itself last, so each knows the other before the first hop. */
     if (DNUM == 0)

@@ -303,6 +303,19 @@ static void add_options_file(struct word_list *command, const char *folder, cons
     word_list_add(command, word);
 }
 
+/* A core's script must come before the firmware's own. Natively, the address that the core gives the image
+ * must come after the one that an interface gives it. */
+static void add_link_options(struct word_list *command, const struct request *request,
+                             const struct recipe *recipe, enum target target)
+{
+    if (target == TARGET_NATIVE)
+        word_list_add_all(command, &recipe->parts[RECIPE_LINK]);
+    if (request->configured)
+        add_options_file(command, request->generated, CORE_LINK_OPTIONS);
+    if (target != TARGET_NATIVE)
+        word_list_add_all(command, &recipe->parts[RECIPE_LINK]);
+}
+
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position)
 {
     (void)status, (void)kind, (void)position;
@@ -373,12 +386,10 @@ int command_cc(int argc, char **argv)
     if (request.configured) {
         word_list_add(&command, "-I");
         word_list_add(&command, request.generated);
-        if (links)
-            add_options_file(&command, request.generated, CORE_LINK_OPTIONS);
     }
     word_list_add_all(&command, &recipe.parts[RECIPE_COMPILE]);
     if (links)
-        word_list_add_all(&command, &recipe.parts[RECIPE_LINK]);
+        add_link_options(&command, &request, &recipe, target);
     char scratch[PATH_MAX], definitions[PATH_MAX + 32] = "";
     if (links && request.configured) {
         snprintf(scratch, sizeof scratch, "%s/link.%d/", request.generated, getpid());

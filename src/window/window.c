@@ -238,7 +238,7 @@ void yoke_window_reserve(const struct yoke_window *window)
         return;
     dprintf(STDERR_FILENO,
             "yoke: the addresses of %s, from %#lx, are taken; if the program's own variables reach that far, "
-            "link it with -pie\n",
+            "make them smaller or link with -pie\n",
             window->name, window->address);
     _exit(1);
 }

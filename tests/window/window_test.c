@@ -51,6 +51,7 @@ struct block {
     uint32_t words[WORDS / 2];
 };
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a type
 #define AT(type, offset) (*(volatile type *)(base + (offset)))
 
 #define INTEGERS(type)                                                                  \
@@ -87,7 +88,6 @@ static uint64_t seventh(int a, int b, int c, int d, int e, int f, uint64_t g)
 typedef uint64_t (*function)(int, int, int, int, int, int, uint64_t);
 
 /* Inlined, so that a constant base becomes part of the instructions. */
-// NOLINTNEXTLINE(readability-function-cognitive-complexity, readability-function-size): one list of
 // statements
 __attribute__((always_inline)) static inline uint64_t exercise(uintptr_t base, uint32_t seed)
 {

@@ -12,6 +12,7 @@ INSERT AFTER .data;
 /* At one address in every image, so that pointers to shared variables mean the same on all cores. */
 SECTIONS
 {
+    yoke_keystone_private_end = .;
     .yoke_shared 0x40000000 : {
         yoke_keystone_shared = .;
         KEEP(*(SORT_BY_NAME(.yoke_shared.*)))
@@ -22,6 +23,7 @@ SECTIONS
         . = ALIGN(4096);
         yoke_keystone_shared_end = .;
     }
+    . = yoke_keystone_private_end; /* for _end */
 }
 INSERT AFTER .bss;
 
