@@ -97,6 +97,16 @@ set_target_properties(yoke-adopt PROPERTIES PREFIX "" OUTPUT_NAME adopt
 add_dependencies(yoke-check-caches yoke-adopt)
 install(TARGETS yoke-adopt DESTINATION lib/yoke/checked)
 
+# The cache model for firmware. QEMU has the symbols that it leaves undefined.
+yoke_glob(plugin_sources src/model/plugin/*.c src/model/profile/*.c src/counters/probe.c)
+list(FILTER plugin_sources EXCLUDE REGEX "/src/model/profile/native.c$")
+add_library(yoke-qemu-plugin MODULE ${plugin_sources})
+yoke_configure(yoke-qemu-plugin native)
+set_target_properties(yoke-qemu-plugin PROPERTIES PREFIX "" OUTPUT_NAME qemu-plugin
+                      LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/yoke")
+add_dependencies(yoke-cli yoke-qemu-plugin)
+install(TARGETS yoke-qemu-plugin DESTINATION lib/yoke)
+
 if(YOKE_TESTS)
     enable_testing()
     yoke_library(yoke TARGET asan SOURCES ${portable_sources} ${linux_sources})

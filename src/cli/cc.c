@@ -22,7 +22,7 @@ static const char help[] =
     "  -f, --file FILE   The system file (default: $YOKE_SYSTEM, else ./yoke.yaml)\n"
     "  --target TARGET   native (the default), rv32 or m33\n"
     "  --api NAME        Add a vendor interface\n"
-    "  --instrument      For `yoke run --check-caches`; give it when compiling and when linking\n"
+    "  --instrument      For `yoke prof` and `yoke run --check-caches`; when compiling and when linking\n"
     "  --generated DIR   Where the files made from the core's memories and `bios:` key go (default:\n"
     "                    .yoke/ beside the system file). With no ARGS, only writes them\n"
     "  -###              Print the compiler's commands instead of running them\n";

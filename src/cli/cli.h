@@ -21,6 +21,7 @@ int command_embed(int argc, char **argv);
 int command_exec(int argc, char **argv);
 int command_layout(int argc, char **argv);
 int command_log(int argc, char **argv);
+int command_prof(int argc, char **argv);
 int command_restart(int argc, char **argv);
 int command_run(int argc, char **argv);
 int command_start(int argc, char **argv);

@@ -23,6 +23,7 @@ static const struct command {
     {"restart", command_restart, "Stop a core and start it again"},
     {"status", command_status, "Show what runs"},
     {"log", command_log, "Show the cores' output"},
+    {"prof", command_prof, "Run the system, and show where its caches miss"},
     {"bench", command_bench, "Measure this machine"},
     {"supervise", command_supervise, NULL},
     {0},

@@ -6,8 +6,6 @@
 #include "cli/cli.h"
 #include "cli/recipe.h"
 #include "cli/serve.h"
-#include "model/shadow.h"
-#include "port/check.h"
 
 enum {
     KEY_CHECK_CACHES = 0x200,
@@ -40,19 +38,8 @@ static error_t parse(int key, char *value, struct argp_state *state)
         argp_error(state, "--evict needs --check-caches");
     if (key != ARGP_KEY_ARGS)
         return ARGP_ERR_UNKNOWN;
-    if (!state->quoted || state->next < state->quoted)
-        argp_error(state, "unexpected '%s': arguments for HOST go after --, and a system file after -f",
-                   state->argv[state->next]);
-    *(char ***)state->input = state->argv + state->next;
+    *(char ***)state->input = serve_lead_arguments(state);
     return 0;
-}
-
-static bool has_program(const struct system *system)
-{
-    for (int id = 0; id < system->core_count; id++)
-        if (system->cores[id].program)
-            return true;
-    return false;
 }
 
 static bool has_bandwidth(const struct system *system)
@@ -106,14 +93,12 @@ int command_run(int argc, char **argv)
         return CLI_FAILURE;
     system->timed = timed;
     int host = serve_lead(system);
-    unsetenv(SHADOW_VARIABLE); /* a checked core may run a system of its own */
-    unsetenv(YOKE_ADOPT_VARIABLE);
-
-    if (!has_program(system))
-        cli_fail("%s: no core has a `program`; add one, or use `yoke up`", system->path);
-    else if (arguments && host < 0)
-        cli_fail("%s: the arguments are for HOST's `program`, and there is none", system->path);
-    else if (timed && !has_bandwidth(system))
+    serve_forget_outer_run();
+    if (!serve_can_run(system, arguments)) {
+        system_free(system);
+        return CLI_FAILURE;
+    }
+    if (timed && !has_bandwidth(system))
         cli_fail("%s: --timing needs a memory with a `bandwidth`, or a `board`", system->path);
     else if (checks_caches)
         become_checker(arguments);

@@ -5,6 +5,9 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "model/profile/recording.h"
+#include "model/shadow.h"
+#include "port/check.h"
 
 /* Were a standard stream closed, one of our descriptors would take its number and get the cores' output. */
 static void fill_standard_streams(void)
@@ -21,6 +24,33 @@ int serve_lead(const struct system *system)
 {
     int host = system_find_core(system, "HOST");
     return host >= 0 && system->cores[host].program ? host : -1;
+}
+
+char **serve_lead_arguments(const struct argp_state *state)
+{
+    if (!state->quoted || state->next < state->quoted)
+        argp_error(state, "unexpected '%s': arguments for HOST go after --, and a system file after -f",
+                   state->argv[state->next]);
+    return state->argv + state->next;
+}
+
+bool serve_can_run(const struct system *system, char *const *lead_arguments)
+{
+    bool has_program = false;
+    for (int id = 0; id < system->core_count; id++)
+        has_program |= system->cores[id].program != NULL;
+    if (!has_program)
+        return !cli_fail("%s: no core has a `program`; add one, or use `yoke up`", system->path);
+    if (lead_arguments && serve_lead(system) < 0)
+        return !cli_fail("%s: the arguments are for HOST's `program`, and there is none", system->path);
+    return true;
+}
+
+void serve_forget_outer_run(void)
+{
+    unsetenv(SHADOW_VARIABLE);
+    unsetenv(YOKE_ADOPT_VARIABLE);
+    unsetenv(RECORDING_VARIABLE);
 }
 
 int serve_open(struct supervisor **supervisor, const struct system *system, struct supervisor_options options,
@@ -40,7 +70,11 @@ int serve_open(struct supervisor **supervisor, const struct system *system, stru
 int serve_to_end(struct supervisor *supervisor)
 {
     supervisor_run(supervisor);
-    int status = supervisor_close(supervisor);
+    return serve_exit_status(supervisor_close(supervisor));
+}
+
+int serve_exit_status(int status)
+{
     if (status >= 0)
         return status;
     /* A shell ends a loop on Ctrl-C only if the command died of it. */

@@ -15,6 +15,7 @@
 #include "host/driver_qemu_console.h"
 #include "host/driver_qemu_gdb.h"
 #include "host/driver_qemu_machine.h"
+#include "host/driver_qemu_plugin.h"
 #include "host/image_embedded.h"
 
 /* Registers by DWARF's numbers. */
@@ -113,7 +114,7 @@ static int launch(struct boot *boot, int image, struct problem *problem)
     if (memory.st_size < emulation->window.size)
         emulation->window.size = (uint32_t)memory.st_size;
 
-    const struct wiring wiring = {
+    struct wiring wiring = {
         .image = image,
         .memory = directory_link()->memory,
         .serial_port = directory_serial_port(boot->core),
@@ -122,12 +123,17 @@ static int launch(struct boot *boot, int image, struct problem *problem)
         .window = emulation->window,
         .member = boot->core,
         .cpu = boot->system->cores[boot->core].cpu,
+        .plugin.file = -1,
     };
     /* Rings for an earlier boot would each cost this one an interrupt. A socket holds fewer than this. */
     char stale[4096];
     (void)recv(wiring.serial_port, stale, sizeof stale, MSG_DONTWAIT);
 
-    int result = machine_launch(emulation->machine, &wiring, &boot->child, problem);
+    int result = plugin_wire(boot, &wiring, problem);
+    if (result == 0)
+        result = machine_launch(emulation->machine, &wiring, &boot->child, problem);
+    if (wiring.plugin.file >= 0)
+        close(wiring.plugin.file);
     close(debugger[1]);
     return result;
 }

@@ -14,7 +14,7 @@
 
 /* Words between spaces. Files are passed as descriptors, so no text of the user's gets here. */
 struct command {
-    char text[1024];
+    char text[2048];
     size_t length;
 };
 
@@ -64,6 +64,7 @@ const struct machine *machine_for(enum target target)
         .package = "qemu-system-arm",
         .code = {M33_CODE, M33_CODE_BYTES},
         .ram = {M33_RAM, M33_RAM_BYTES},
+        .ram_split = 2u << 20,
         .window = {M33_WINDOW, M33_WINDOW_BYTES},
         .boot_member = M33_BOOT_MEMBER,
         .add_options = add_m33_options,
@@ -101,17 +102,21 @@ int machine_launch(const struct machine *machine, const struct wiring *wiring, s
     add(&command, " -chardev socket,id=debugger,fd=%d -gdb chardev:debugger -S", wiring->debugger);
     machine->add_options(&command, wiring);
     add_boot_word(&command, machine->boot_member, (uint32_t)wiring->member);
+    const struct plugin *plugin = &wiring->plugin;
+    if (plugin->arguments[0])
+        add(&command, " -plugin /proc/self/fd/%d,%s", plugin->file, plugin->arguments);
 
     char *words[sizeof command.text / 2 + 1] = {NULL};
     size_t count = 0;
     for (char *rest = command.text; rest;)
         words[count++] = strsep(&rest, " ");
-    const int keep[] = {wiring->image, wiring->memory, wiring->serial_port, wiring->debugger};
+    const int keep[] = {wiring->image,    wiring->memory, wiring->serial_port,
+                        wiring->debugger, plugin->file,   plugin->doorbell};
     const struct child_plan plan = {
         .arguments = words,
         .output = wiring->messages,
         .keep = keep,
-        .keep_count = sizeof keep / sizeof *keep,
+        .keep_count = (int)(sizeof keep / sizeof *keep) - (plugin->arguments[0] ? 0 : 2),
         .cpu = wiring->cpu,
     };
     return child_start(child, &plan, problem);

@@ -10,7 +10,13 @@ struct span {
     uint32_t size;
 };
 
-/* What one emulator is connected to. All but the last three are descriptors. */
+struct plugin {
+    char arguments[384]; /* empty for no plugin */
+    int file;
+    int doorbell; /* the supervisor's end of the serial port */
+};
+
+/* What one emulator is connected to. All before the window are descriptors. */
 struct wiring {
     int image;
     int memory;
@@ -20,6 +26,7 @@ struct wiring {
     struct span window;
     int member;
     int cpu;
+    struct plugin plugin;
 };
 
 struct command;
@@ -29,6 +36,7 @@ struct machine {
     const char *package;
     struct span code;
     struct span ram;
+    uint32_t ram_split; /* if the emulator makes the RAM of two pieces, the size of the first */
     struct span window; /* the most of the system's memory that the core can see */
     uint32_t boot_member;
     void (*add_options)(struct command *command, const struct wiring *wiring);

@@ -123,6 +123,18 @@ static int no_separate_file(Dwfl_Module *module, void **data, const char *name, 
 static const Dwfl_Callbacks finders = {.find_elf = dwfl_linux_proc_find_elf,
                                        .find_debuginfo = no_separate_file};
 
+Dwfl *place_begin_session(void)
+{
+    return dwfl_begin(&finders);
+}
+
+bool place_in_module(Dwfl_Module *module, uint64_t address, struct place *place)
+{
+    Dwarf_Addr bias = 0;
+    Dwarf_Die *unit = unit_at(module, address, &bias);
+    return unit && find_in_source(unit, address - bias, place);
+}
+
 /* Leaves the end of a process for whoever reaps it. */
 static bool await_trap(pid_t thread)
 {

@@ -27,6 +27,12 @@ void place_in_process(pid_t process, pid_t thread, struct place *place);
 
 void place_in_image(const struct image *image, struct halted_core *core, struct place *place);
 
+/* For many addresses of one file: a session of libdw's, and a look-up in one of its modules. The look-up is
+ * false, and leaves the place alone, unless the address has a line in the user's source. */
+struct Dwfl_Module;
+struct Dwfl *place_begin_session(void);
+bool place_in_module(struct Dwfl_Module *module, uint64_t address, struct place *place);
+
 /* Adds " in FUNCTION at FILE:LINE", as far as they are known. */
 void place_append(const struct place *place, struct problem *cause);
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "host/allocated.h"
+#include "host/install.h"
 #include "host/map/read.h"
 
 bool map_note_key(const struct value *value)
@@ -65,10 +66,8 @@ static const struct key board_keys[KEYS_MAX] = {
 /* Shipped boards lie in the install of the running program. */
 static char *find_shipped_board(const struct value *value)
 {
-    char *program = realpath("/proc/self/exe", NULL);
     char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%s/share/yoke/boards", program ? dirname(dirname(program)) : "");
-    free(program);
+    install_path(folder, "share/yoke/boards");
 
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, alphasort);

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "model/hooks.h"
-#include "model/profile/hierarchy.h"
+#include "model/profile/step.h"
 #include "port/linux/threads.h"
 
 /* Added to yoke_port_mutexes while a thread is in the model. That keeps tasks from switching there, and tells
@@ -35,17 +35,16 @@ static struct {
     uint32_t core;
     struct thread_caches *all; /* a new thread takes over those of one that has ended */
     pthread_key_t ending;
+    void (*observer)(const struct yoke_step *step);
 } process;
 
 static _Thread_local struct thread_caches *own;
-static _Thread_local struct hierarchy *unwatched; /* its hierarchy, if nobody else needs the accesses */
 
 void __sanitizer_cov_trace_pc(void);
 
 static void give_back(void *caches)
 {
     own = NULL;
-    unwatched = NULL;
     __atomic_store_n(&((struct thread_caches *)caches)->is_taken, false, __ATOMIC_RELEASE);
 }
 
@@ -70,7 +69,6 @@ static struct thread_caches *take_caches(void)
 static void become_child(void)
 {
     process.all = own = NULL;
-    unwatched = NULL;
 }
 
 static void start(const char *recording_path)
@@ -96,6 +94,19 @@ __attribute__((constructor(102))) static void start_program(void)
         start(path);
 }
 
+static void start_for_counters(void)
+{
+    if (!yoke_profile_is_on)
+        start(NULL);
+}
+
+void yoke_profile_observe(void (*observer)(const struct yoke_step *step))
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    __atomic_store_n(&process.observer, observer, __ATOMIC_RELEASE);
+    pthread_once(&once, start_for_counters);
+}
+
 /* Sites */
 
 struct search {
@@ -119,7 +130,7 @@ static int search_object(struct dl_phdr_info *object, size_t size, void *context
     return 0;
 }
 
-static struct recorded_module *module_of(struct thread_caches *caches, const struct dl_phdr_info *object)
+static void record_module(struct thread_caches *caches, const struct dl_phdr_info *object)
 {
     uint64_t first = UINT64_MAX, end = 0;
     for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum; part++) {
@@ -131,17 +142,17 @@ static struct recorded_module *module_of(struct thread_caches *caches, const str
     }
     for (uint32_t index = 0; index < caches->module_count && index < MODULES_MAX; index++) {
         if (caches->modules[index]->start == first && caches->modules[index]->end == end)
-            return caches->modules[index];
+            return;
     }
     struct recorded_module *module = yoke_recorder_add(&caches->hierarchy.recorder, RECORD_MODULE);
     if (!module)
-        return NULL;
+        return;
     module->start = first;
     module->end = end;
     module->bias = object->dlpi_addr;
     if (!realpath(*object->dlpi_name ? object->dlpi_name : "/proc/self/exe", module->path))
         module->path[0] = '\0';
-    return caches->modules[caches->module_count++ % MODULES_MAX] = module;
+    caches->modules[caches->module_count++ % MODULES_MAX] = module;
 }
 
 /* The compiler says only where a block starts. It ends where the next one calls the hook. If there is none to
@@ -165,7 +176,7 @@ static void describe_site(struct thread_caches *caches, struct recorded_site *si
     int error = errno;
     struct search search = {.address = site->address};
     if (dl_iterate_phdr(search_object, &search))
-        site->module = recorder_offset(&caches->hierarchy.recorder, module_of(caches, &search.object));
+        record_module(caches, &search.object);
     if (site->stream == STREAM_INSTRUCTION)
         site->size = measure_block(site->address, search.segment_end);
     errno = error;
@@ -179,6 +190,13 @@ static uintptr_t site_address(uintptr_t after)
     return after - 1;
 }
 
+uintptr_t yoke_profile_block_at(uintptr_t code)
+{
+    struct search search = {.address = code};
+    dl_iterate_phdr(search_object, &search);
+    return site_address(code + measure_block(code, search.segment_end));
+}
+
 /* Gives NULL if the thread is in the model already. */
 static struct recorded_site *enter(uintptr_t address, enum stream stream)
 {
@@ -188,30 +206,40 @@ static struct recorded_site *enter(uintptr_t address, enum stream stream)
     yoke_port_light_fence();
     if (!own)
         own = take_caches();
-    unwatched = yoke_model.shadow ? NULL : &own->hierarchy;
     struct recorded_site *site = yoke_recorder_site(&own->hierarchy.recorder, address, stream, 0);
     if (site->address && !site->counts.first.accesses)
         describe_site(own, site);
     return site;
 }
 
-static void leave(void)
+/* The general form of both hooks. */
+static __attribute__((noinline)) void take_step(enum yoke_step_kind kind, uintptr_t address, size_t size,
+                                                uintptr_t after)
 {
+    struct recorded_site *site =
+        enter(site_address(after), kind == YOKE_STEP_FETCH ? STREAM_INSTRUCTION : STREAM_DATA);
+    if (!site)
+        return;
+    struct yoke_step step = hierarchy_step(&own->hierarchy, site, kind, address, size);
     yoke_port_light_fence();
     yoke_port_mutexes -= INSIDE;
+    void (*observer)(const struct yoke_step *) = __atomic_load_n(&process.observer, __ATOMIC_ACQUIRE);
+    if (observer)
+        observer(&step);
 }
 
-/* The same for the usual case, without a call. NULL means that it takes enter(). */
-HOOK_INLINE struct recorded_site *enter_quickly(struct hierarchy *hierarchy, uintptr_t address)
+/* Enters without a call in the usual case, and else gives NULL. */
+HOOK_INLINE struct recorded_site *enter_quickly(struct thread_caches *caches, uintptr_t address)
 {
-    if (!hierarchy || yoke_port_mutexes)
-        return NULL;
-    struct recorded_site *site = *recorder_bucket(&hierarchy->recorder, address);
-    if (site->address != address)
+    if (!caches || yoke_port_mutexes || __atomic_load_n(&process.observer, __ATOMIC_RELAXED))
         return NULL;
     yoke_port_mutexes = INSIDE;
     yoke_port_light_fence();
-    return site;
+    struct recorded_site *site = *recorder_bucket(&caches->hierarchy.recorder, address);
+    if (site->address == address)
+        return site;
+    yoke_port_mutexes = 0;
+    return NULL;
 }
 
 HOOK_INLINE void leave_quickly(void)
@@ -220,36 +248,24 @@ HOOK_INLINE void leave_quickly(void)
     yoke_port_mutexes = 0;
 }
 
+/* The checker is only ever on beside the counters, so the quick path need not look for it. */
 static __attribute__((noinline)) void access_slowly(const volatile void *address, size_t size,
                                                     enum access access, uintptr_t after)
 {
-    struct recorded_site *site = enter(site_address(after), STREAM_DATA);
-    if (site) {
-        hierarchy_access(&own->hierarchy, site, (uintptr_t)address, size, access & ACCESS_WRITE);
-        leave();
-    }
+    take_step(access & ACCESS_WRITE ? YOKE_STEP_WRITE : YOKE_STEP_READ, (uintptr_t)address, size, after);
     check_access(address, size, access, after);
 }
 
 void yoke_profile_access(const volatile void *address, size_t size, enum access access, uintptr_t after)
 {
-    struct hierarchy *hierarchy = unwatched;
-    struct recorded_site *site = enter_quickly(hierarchy, site_address(after));
+    struct thread_caches *caches = own;
+    struct recorded_site *site = enter_quickly(caches, site_address(after));
     if (__builtin_expect(!site, 0)) {
         access_slowly(address, size, access, after);
         return;
     }
-    hierarchy_access(hierarchy, site, (uintptr_t)address, size, access & ACCESS_WRITE);
+    hierarchy_access(&caches->hierarchy, site, (uintptr_t)address, size, access & ACCESS_WRITE);
     leave_quickly();
-}
-
-static __attribute__((noinline)) void fetch_slowly(uintptr_t address)
-{
-    struct recorded_site *block = enter(address, STREAM_INSTRUCTION);
-    if (block) {
-        hierarchy_fetch(&own->hierarchy, block);
-        leave();
-    }
 }
 
 /* -fsanitize-coverage=trace-pc calls this at the start of each basic block. */
@@ -257,12 +273,12 @@ void __sanitizer_cov_trace_pc(void)
 {
     if (!yoke_profile_is_on)
         return;
-    struct hierarchy *hierarchy = unwatched;
-    struct recorded_site *block = enter_quickly(hierarchy, site_address(AFTER));
+    struct thread_caches *caches = own;
+    struct recorded_site *block = enter_quickly(caches, site_address(AFTER));
     if (__builtin_expect(!block, 0)) {
-        fetch_slowly(site_address(AFTER));
+        take_step(YOKE_STEP_FETCH, 0, 0, AFTER);
         return;
     }
-    hierarchy_fetch(hierarchy, block);
+    hierarchy_fetch(&caches->hierarchy, block);
     leave_quickly();
 }

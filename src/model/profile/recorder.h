@@ -29,7 +29,7 @@ void yoke_recorder_begin(struct recorder *recorder, struct recording *recording,
 /* A new record of zeros, or NULL if the recording is full. */
 void *yoke_recorder_add(struct recorder *recorder, enum record_kind kind);
 
-/* Finds or adds a site. A new one has no module yet. */
+/* Finds or adds a site. A `size` of 0 matches any. */
 struct recorded_site *yoke_recorder_site(struct recorder *recorder, uint64_t address, enum stream stream,
                                          uint32_t size);
 

@@ -78,8 +78,7 @@ struct recorded_site {
     uint32_t stream;
     uint32_t size;         /* of a basic block, in bytes */
     uint32_t instructions; /* in that block */
-    uint32_t module;
-    uint32_t next; /* in the model's hash table */
+    uint32_t next;         /* in the model's hash table */
 };
 
 /* Enough to name some data: by its symbol, or else by the code that first used its line. */
