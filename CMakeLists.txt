@@ -14,7 +14,7 @@ include(cmake/packages.cmake)
 include(cmake/tasks.cmake)
 include(cmake/checked.cmake)
 
-yoke_glob(portable_sources src/base/*.c src/memory/*.c src/ipc/*.c src/rpmsg/*.c src/service/core_side.c)
+yoke_glob(portable_sources src/base/*.c src/memory/*.c src/ipc/*.c src/topology/*.c src/rpmsg/*.c src/service/core_side.c)
 yoke_glob(linux_sources src/port/linux/*.c src/service/linux/*.c)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
     set(YOKE_HAS_WINDOWS ON)

@@ -32,6 +32,8 @@ typedef enum yoke_error {
     YOKE_ERROR_END = -22,         /* the writer has ended the stream and all of it was read */
     YOKE_ERROR_PEER_GONE = -23,   /* only a member that has left could have ended the wait */
     YOKE_ERROR_ATTRIBUTE = -24,   /* an attribute comes before the next byte of the stream */
+    YOKE_ERROR_STAGE = -25,       /* the function of a worker or a stage returned an error */
+    YOKE_ERROR_DEADLY = -26,      /* the item has killed every worker that tried it */
 } yoke_error;
 
 /* A sentence fragment for any result; never NULL. Interrupt-safe. */

@@ -15,6 +15,7 @@
 #include <yoke/dma.h>
 #include <yoke/error.h>
 #include <yoke/event.h>
+#include <yoke/farm.h>
 #include <yoke/frame.h>
 #include <yoke/gate.h>
 #include <yoke/heap.h>
@@ -23,6 +24,7 @@
 #include <yoke/message.h>
 #include <yoke/name.h>
 #include <yoke/notice.h>
+#include <yoke/pipeline.h>
 #include <yoke/pool.h>
 #include <yoke/queue.h>
 #include <yoke/recovery.h>

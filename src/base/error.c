@@ -27,6 +27,8 @@ const char *yoke_error_text(int result)
         [-YOKE_ERROR_END] = "the stream has ended",
         [-YOKE_ERROR_PEER_GONE] = "the other side has left",
         [-YOKE_ERROR_ATTRIBUTE] = "an attribute comes first",
+        [-YOKE_ERROR_STAGE] = "the function of a worker or stage returned an error",
+        [-YOKE_ERROR_DEADLY] = "the item keeps killing workers",
     };
     if (result >= 0)
         return "success";
