@@ -1,8 +1,8 @@
 # The harness of `yoke bench`, with a row for each library that Yoke is compared with.
-pkg_check_modules(PEERS IMPORTED_TARGET ck ucx)
+pkg_check_modules(PEERS IMPORTED_TARGET ck ucx libzmq)
 find_package(iceoryx_binding_c QUIET)
 if(NOT PEERS_FOUND OR NOT iceoryx_binding_c_FOUND)
-    message(FATAL_ERROR "Install the packages libck-dev, libucx-dev, libiceoryx-binding-c-dev and iceoryx.")
+    message(FATAL_ERROR "Install the packages libck-dev, libucx-dev, libzmq3-dev, libiceoryx-binding-c-dev and iceoryx.")
 endif()
 
 enable_language(CXX)

@@ -35,6 +35,13 @@ struct bench_series {
 /* round.c: measures one round and appends it to the series. False if it failed or was interrupted. */
 bool bench_run_round(struct bench_series *series, const struct bench_settings *settings);
 
+/* Waits until all have succeeded, or one has not, or they take far more than `allowed` nanoseconds. Sets
+ * those that have ended to 0. */
+bool bench_await_sides(const struct bench_row *row, pid_t *sides, int count, uint64_t allowed);
+
+/* Zeros that forked children share. */
+void *bench_map_shared(size_t size);
+
 /* report.c: prints the tables and the targets. The series of a scenario are adjacent. */
 void bench_report(const struct bench_series *series, size_t count, const struct bench_settings *settings);
 

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "bench/driver.h"
+#include "bench/topology/experiment.h"
 
 static const struct bench_scenario *scenarios[BENCH_ROWS_MAX];
 static size_t scenario_count;
@@ -126,7 +127,7 @@ static const struct argp_option options[] = {
 static const struct argp parser = {
     .options = options,
     .parser = parse_option,
-    .args_doc = "[SCENARIO | CONTENDER]...",
+    .args_doc = "[SCENARIO \ntopology [--help]| CONTENDER]...",
     .doc = "Measures Yoke on this machine, beside the hardware's floor and other ways to do the same job.\v"
            "Names narrow the run: `trip one-way yoke floor` times two contenders in two scenarios. It uses "
            "the first "
@@ -181,6 +182,8 @@ static bool run_rounds(struct bench_series *series, size_t count, const struct b
 
 int bench_main(int argc, char **argv)
 {
+    if (argc > 1 && strcmp(argv[1], "topology") == 0)
+        return experiment_main(argc - 1, argv + 1);
     qsort(rows, row_count, sizeof(const struct bench_row *), compare_rows);
     struct plan plan = {.settings = {.rounds = 19, .duration = 10000000}};
     argp_parse(&parser, argc, argv, 0, NULL, &plan);

@@ -177,9 +177,9 @@ static _Noreturn void be_side(struct bench_side *side)
     exit(EXIT_SUCCESS);
 }
 
-/* Waits until all have succeeded or one has not. Sets those that have ended to 0. */
-static bool await_sides(const struct bench_row *row, pid_t *sides, int count, uint64_t deadline)
+bool bench_await_sides(const struct bench_row *row, pid_t *sides, int count, uint64_t allowed)
 {
+    uint64_t deadline = bench_now() + HANG_NANOSECONDS + allowed;
     for (int left = count; left > 0;) {
         bench_await_children();
         for (int index = 0; index < count; index++) {
@@ -222,14 +222,13 @@ static bool run_sides(struct bench_side side, const int cpus[2])
     }
     if (row->release)
         row->release();
-    bool succeeded =
-        await_sides(row, children, count, bench_now() + HANG_NANOSECONDS + 8 * side.round->duration);
+    bool succeeded = bench_await_sides(row, children, count, 8 * side.round->duration);
     for (int index = 0; index < count + 2; index++)
         bench_end(children[index], SIGKILL);
     return succeeded;
 }
 
-static void *map_shared(size_t size)
+void *bench_map_shared(size_t size)
 {
     void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     bench_system(memory == MAP_FAILED ? -1 : 0, "map shared memory");
@@ -255,15 +254,17 @@ bool bench_run_round(struct bench_series *series, const struct bench_settings *s
     if (series->row->service && !bench_require(series->row->service))
         return false;
 
-    struct bench_round *round = map_shared(sizeof *round);
+    struct bench_round *round = bench_map_shared(sizeof *round);
     round->duration = settings->duration * (scenario->length ? scenario->length : 1);
     pthread_barrierattr_t attributes;
     pthread_barrierattr_init(&attributes);
     pthread_barrierattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
     pthread_barrier_init(&round->barrier, &attributes, (unsigned)scenario->sides);
 
-    struct bench_side side = {
-        .row = series->row, .scenario = scenario, .shared = map_shared(BENCH_SHARED_BYTES), .round = round};
+    struct bench_side side = {.row = series->row,
+                              .scenario = scenario,
+                              .shared = bench_map_shared(BENCH_SHARED_BYTES),
+                              .round = round};
     bool succeeded = run_sides(side, settings->cpus);
     if (succeeded)
         collect(&series->results[series->count++], round, scenario->sides);

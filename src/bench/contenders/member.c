@@ -36,9 +36,9 @@ static _Noreturn void be_host(int ready)
     _exit(EXIT_SUCCESS);
 }
 
-static bool start_system(void)
+bool member_start_system(const char *text)
 {
-    bench_write_file("yoke.yaml", system_file);
+    bench_write_file("yoke.yaml", text);
     setenv("YOKE_SYSTEM", bench_path("yoke.yaml"), 1);
     setenv("YOKE_CORE", "HOST", 1);
     int ready[2];
@@ -53,12 +53,17 @@ static bool start_system(void)
     return started;
 }
 
-static void stop_system(void)
+void member_stop_system(void)
 {
     bench_end(host, SIGTERM);
 }
 
-const struct bench_service member_service = {start_system, stop_system};
+static bool start_system(void)
+{
+    return member_start_system(system_file);
+}
+
+const struct bench_service member_service = {start_system, member_stop_system};
 
 pid_t member_supervisor(void)
 {

@@ -9,6 +9,10 @@
 
 extern const struct bench_service member_service;
 
+/* For a service with another system file, which must have a HOST. */
+bool member_start_system(const char *text);
+void member_stop_system(void);
+
 void member_attach(struct bench_side *side);
 void member_detach(struct bench_side *side);
 
