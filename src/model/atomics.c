@@ -4,7 +4,7 @@
 
 #define ORDER __ATOMIC_SEQ_CST
 
-static void announce(const volatile void *address, size_t size, enum access access, uintptr_t after)
+HOOK_INLINE void announce(const volatile void *address, size_t size, enum access access, uintptr_t after)
 {
     on_access(address, size, access, after);
 }

@@ -10,6 +10,7 @@
 #define STEPS_PER_EVICTION 8u
 
 typedef uint32_t __attribute__((may_alias)) word;
+typedef uint64_t __attribute__((may_alias)) eight_flags;
 
 static struct extent recent[RECENT_LINES]; /* the candidates for eviction */
 static uint32_t recent_count;
@@ -102,14 +103,14 @@ static void mark_clean(struct span *span, size_t line)
     union shadow_mark *writers = span->writers;
     uint8_t *stored = span->stored;
     uint16_t cache = yoke_model.cache;
-    for (size_t start = bytes.start; start < bytes.end; start += sizeof(word)) {
-        if (!*(word *)(stored + start))
+    for (size_t start = bytes.start; start < bytes.end; start += sizeof(eight_flags)) {
+        if (!*(eight_flags *)(stored + start))
             continue;
-        for (size_t at = start; at < start + sizeof(word); at++) {
+        for (size_t at = start; at < start + sizeof(eight_flags); at++) {
             if (stored[at] && writers[at].cache == cache)
                 writers[at].dirty = false;
         }
-        *(word *)(stored + start) = 0;
+        *(eight_flags *)(stored + start) = 0;
     }
     if (span->lines[line].dirty_in == yoke_model.cache)
         span->lines[line].dirty_in = 0;
@@ -136,9 +137,13 @@ static void write_dirty_line(struct span *span, size_t line)
      */
     size_t newest = (yoke_model_thread.last_store - (uintptr_t)span->view) & -sizeof(word);
     uint8_t *view = span->view, *fetched = span->fetched, *memory = span->memory;
-    for (size_t at = bytes.start; at < bytes.end; at += sizeof(word)) {
-        if (at != newest)
-            write_word((word *)(view + at), (word *)(fetched + at), (word *)(memory + at));
+    for (size_t start = bytes.start; start < bytes.end; start += STRIDE_BYTES) {
+        if (!is_any(stride_difference(view, fetched, start) | stride_difference(view, memory, start)))
+            continue;
+        for (size_t at = start; at < start + STRIDE_BYTES; at += sizeof(word)) {
+            if (at != newest)
+                write_word((word *)(view + at), (word *)(fetched + at), (word *)(memory + at));
+        }
     }
     if (newest >= bytes.start && newest < bytes.end)
         write_word((word *)(view + newest), (word *)(fetched + newest), (word *)(memory + newest));
@@ -153,9 +158,13 @@ YOKE_HOT void write_back(struct span *span, size_t line)
 /* Keeps what was stored. */
 YOKE_HOT void refresh(struct span *span, size_t line)
 {
-    write_back(span, line);
+    bool has_work =
+        span->states[line] == LINE_DIRTY || differs_from_fetched(span, line, span->view, span->memory);
+    if (has_work)
+        write_back(span, line);
     span->states[line] = LINE_ABSENT;
-    fetch(span, line);
+    if (has_work)
+        fetch(span, line);
 }
 
 void yoke_cache_drop(struct span *span, size_t line)
@@ -220,8 +229,10 @@ YOKE_HOT void apply(void (*operation)(struct span *, size_t), const volatile voi
     struct extent bytes = begin(address, size);
     if (!bytes.span)
         return;
-    FOR_EACH_LINE(line, bytes)
-    operation(bytes.span, line);
+    size_t line = bytes.start >> bytes.span->line_shift, last = (bytes.end - 1) >> bytes.span->line_shift;
+    do
+        operation(bytes.span, line);
+    while (line++ < last);
     yoke_model_unlock();
 }
 

@@ -111,30 +111,47 @@ static inline struct extent within_line(struct extent extent, size_t line)
                            extent.end < whole.end ? extent.end : whole.end};
 }
 
-/* memcmp() for one line of two of a span's copies, without the call. */
-YOKE_HOT bool lines_differ(const struct span *span, size_t line, const uint8_t *one, const uint8_t *other)
+#define STRIDE_BYTES 32u /* the shortest line */
+
+/* Sets bits where a stride of two of a span's copies differs. */
+typedef uint64_t __attribute__((vector_size(STRIDE_BYTES / 2), may_alias, aligned(1))) lanes;
+YOKE_HOT lanes stride_difference(const uint8_t *one, const uint8_t *other, size_t at)
 {
-    typedef uint64_t __attribute__((vector_size(16), may_alias, aligned(1))) lanes;
+    const lanes *left = (const lanes *)(one + at), *right = (const lanes *)(other + at);
+    return (left[0] ^ right[0]) | (left[1] ^ right[1]);
+}
+
+YOKE_HOT bool is_any(lanes bits)
+{
+    return bits[0] | bits[1];
+}
+
+/* Whether either copy of a line differs from the line as fetched. The default size gets no loop. */
+YOKE_HOT bool differs_from_fetched(const struct span *span, size_t line, const uint8_t *one,
+                                   const uint8_t *other)
+{
     size_t start = line << span->line_shift, size = (size_t)1 << span->line_shift;
-    if (size < 4 * sizeof(lanes))
-        return __builtin_memcmp(one + start, other + start, size) != 0;
-    const lanes *left = (const lanes *)(one + start), *right = (const lanes *)(other + start);
     lanes difference = {0};
-    for (size_t at = 0; at < size / sizeof(lanes); at += 4)
-        difference |= (left[at] ^ right[at]) | (left[at + 1] ^ right[at + 1]) |
-                      (left[at + 2] ^ right[at + 2]) | (left[at + 3] ^ right[at + 3]);
-    return difference[0] | difference[1];
+    if (size == YOKE_WIRE_LINE) {
+        for (size_t at = 0; at < YOKE_WIRE_LINE; at += STRIDE_BYTES)
+            difference |= stride_difference(one, span->fetched, start + at) |
+                          stride_difference(other, span->fetched, start + at);
+        return is_any(difference);
+    }
+    for (size_t at = start; at < start + size; at += STRIDE_BYTES)
+        difference |= stride_difference(one, span->fetched, at) | stride_difference(other, span->fetched, at);
+    return is_any(difference);
 }
 
 YOKE_HOT bool line_is_dirty(const struct span *span, size_t line)
 {
-    return span->states[line] == LINE_DIRTY || lines_differ(span, line, span->view, span->fetched);
+    return span->states[line] == LINE_DIRTY || differs_from_fetched(span, line, span->view, span->view);
 }
 
 /* Whether memory has changed since the line was fetched. */
 YOKE_HOT bool line_is_behind(const struct span *span, size_t line)
 {
-    return lines_differ(span, line, span->memory, span->fetched);
+    return differs_from_fetched(span, line, span->memory, span->memory);
 }
 
 static inline bool may_have_sent(const struct shadow_line *line)
