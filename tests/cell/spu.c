@@ -32,8 +32,17 @@ static void fill_heap(void)
     }
 }
 
+static void *volatile constructed;
+
+__attribute__((constructor)) static void construct(void)
+{
+    if (!constructed)
+        constructed = malloc(1);
+}
+
 static int lend_heap(void)
 {
+    CHECK(constructed);
     char *volatile text = strdup("heap");
     spu_write_out_mbox((unsigned)(uintptr_t)text);
     spu_stop(1);

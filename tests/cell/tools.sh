@@ -19,6 +19,27 @@ expect 0 "${machines[$1]}" readelf -h hello.spe
 echo 'char big[256 * 1024]; int main(void) { return big[1]; }' >big.c
 expect 1 'local store' spu-gcc big.c
 
+cat >library.c <<'END'
+#include <math.h>
+#include <setjmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <time.h>
+#ifndef __SPU__
+#error
+#endif
+int main(int count, char **arguments)
+{
+    double *root = malloc(sizeof *root);
+    *root = sqrt(count);
+    printf("%.3f %d %d\n", *root, isnan(sqrt(-*root)) != 0, BYTE_ORDER == LITTLE_ENDIAN);
+    return 0;
+}
+END
+expect 0 '' spu-gcc library.c -lm -o library.spe
+expect 0 '1.414 1 1' elfspe library.spe two
+
 if [[ $1 != native ]]; then
     echo "cores: [{name: SPU, target: $1, program: hello.spe}]" >yoke.yaml
     expect 1 "a context's program" "$build/bin/yoke" run
@@ -32,6 +53,23 @@ expect 0 '4096 x 83 pixels on 8 SPEs: 0 wrong' ./median 83
 [[ $1 == native ]] || exit 0
 expect 0 '' gcc -I"$build/include" -I"$build/include/yoke-spe" hello_ppe.c hello.spe.o -L"$build/lib" -lspe2 -o plain
 expect 0 'Hello world!' ./plain
+echo '#include <vector>
+int main() { try { std::vector<char> large(300000); } catch (std::bad_alloc &) { return 3; } }' >new.cpp
+expect 0 '' spu-gcc new.cpp -lstdc++ -o new.spe
+cat >twice.c <<'END'
+#include <libspe2.h>
+int main(void)
+{
+    spe_context_ptr_t spe = spe_context_create(0, NULL);
+    spe_stop_info_t info;
+    spe_program_load(spe, spe_image_open("new.spe"));
+    for (int run = 0; run < 2; run++)
+        if (spe_context_run(spe, &(unsigned){SPE_DEFAULT_ENTRY}, 0, NULL, NULL, &info) == 0)
+            printf("%d", info.result.spe_exit_code);
+}
+END
+expect 0 '' ppu-gcc twice.c -o twice
+expect 0 33 ./twice
 expect 1 Usage elfspe
 expect 1 Usage embedspu -m32 hello.spe out.o
 expect 1 missing.spe embedspu handle missing.spe out.o

@@ -6,6 +6,7 @@ SECTIONS
     .yoke.data 0x40000 : {
         yoke_store_start = .;
         EXCLUDE_FILE(*libyoke*.a:* */libc.a:* */libstdc++.a:*) *(.rodata .rodata.* .data.rel.ro .data.rel.ro.*)
+        *(.data.rel.local.DW.ref.* .data.DW.ref.*) /* addresses in libstdc++, which differ in each run */
         yoke_store_variables = .;
         EXCLUDE_FILE(*libyoke*.a:* */libc.a:* */libstdc++.a:*) *(.data .data.*)
         *(.yoke.store)
