@@ -160,7 +160,7 @@ static int create(struct object *pool, struct request *request)
         result = find_room(pool, &wanted, &plan, &start);
 
     struct object *object = pool;
-    for (uint32_t index = 0; result == YOKE_OK && index < plan.sizes; index++) {
+    for (uint32_t index = 0; result == YOKE_OK && object && index < plan.sizes; index++) {
         object->region = wanted.region;
         result = build_shelf(object, &plan, index, start);
         struct object *next = NULL;
