@@ -6,6 +6,7 @@
 
 #define BATCH_BYTES (32u * 1024)
 #define POOL_BYTES (512u * 1024) /* many workers get smaller batches */
+#define SMALL_BLOCKS_MIN 128u    /* with few blocks, each allocation and free pays for a fence */
 #define GATHERING_NANOSECONDS 20000u
 #define RETRIES 2u
 #define PATIENCE_MS 10000u  /* twice the longest pause before a restart */
@@ -36,9 +37,10 @@ static int create_pool(yoke_farm *farm)
     uint32_t batches = config->workers * (config->batch > 1 ? YOKE_FARM_BATCHES_OUT : 1);
     batches = yoke_item_clamp(batches, 1, config->in_flight);
     /* A batch of a few small items takes a small block. */
-    yoke_pool_config pool = {
-        .blocks = {{header, NOTES_PER_WORKER * config->workers + batches}, {(uint32_t)batch_bytes, batches}},
-        .region = config->region};
+    uint32_t small =
+        yoke_item_clamp(NOTES_PER_WORKER * config->workers + batches, SMALL_BLOCKS_MIN, UINT32_MAX);
+    yoke_pool_config pool = {.blocks = {{header, small}, {(uint32_t)batch_bytes, batches}},
+                             .region = config->region};
     return yoke_pool_create_with(NULL, &pool, &farm->shape.pool);
 }
 

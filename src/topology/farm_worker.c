@@ -13,6 +13,7 @@ struct worker {
     yoke_queue queue;
     yoke_stage *function;
     void *context;
+    yoke_time now; /* as last read; reading the clock costs as much as a small batch */
 };
 
 static bool master_is_gone(const struct worker *worker)
@@ -40,7 +41,7 @@ static int tell_master(const struct worker *worker, uint32_t subject, uint32_t s
     return master_is_gone(worker) ? YOKE_OK : result;
 }
 
-static int work_through(const struct worker *worker, struct yoke_wire_farm_header *batch)
+static int work_through(struct worker *worker, struct yoke_wire_farm_header *batch)
 {
     const struct yoke_wire_farm shape = worker->shape;
     uint32_t count = batch->count;
@@ -59,13 +60,14 @@ static int work_through(const struct worker *worker, struct yoke_wire_farm_heade
             (uint32_t)worker->function(record + 1, size, result + 1, shape.result_size, worker->context);
         yoke_alive(); /* a watchdog's period has to cover one item, not a batch */
     }
-    yoke_time taken = yoke_now() - start;
+    worker->now = yoke_now();
+    yoke_time taken = worker->now - start;
     batch->nanoseconds = taken < UINT32_MAX ? (uint32_t)taken : UINT32_MAX;
     return YOKE_OK;
 }
 
 /* Gives YOKE_ERROR_END for the farm's close. */
-static int obey(const struct worker *worker, struct yoke_wire_farm_header *header)
+static int obey(struct worker *worker, struct yoke_wire_farm_header *header)
 {
     switch (yoke_farm_holds(&worker->shape, header, 0) ? header->subject : 0) {
     case YOKE_FARM_BATCH:
@@ -83,20 +85,21 @@ static int obey(const struct worker *worker, struct yoke_wire_farm_header *heade
     }
 }
 
-static int receive(const struct worker *worker, void **message)
+static int receive(struct worker *worker, void **message)
 {
     for (;;) {
         bool gone = master_is_gone(worker); /* before the get, because its last word comes before it goes */
-        int result =
-            yoke_queue_get(worker->queue, gone ? YOKE_NO_WAIT : yoke_after_ms(MASTER_CHECK_MS), message);
+        yoke_time check = worker->now + MASTER_CHECK_MS * UINT64_C(1000000);
+        int result = yoke_queue_get(worker->queue, gone ? YOKE_NO_WAIT : check, message);
         if (result != YOKE_ERROR_TIMEOUT && result != YOKE_ERROR_PEER_GONE)
             return result;
         if (gone)
             return YOKE_ERROR_PEER_GONE;
+        worker->now = yoke_now();
     }
 }
 
-static int serve(const struct worker *worker)
+static int serve(struct worker *worker)
 {
     int result = tell_master(worker, YOKE_FARM_JOIN, 0);
     while (result == YOKE_OK) {
