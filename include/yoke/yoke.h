@@ -32,6 +32,7 @@
 #include <yoke/rpmsg.h>
 #include <yoke/stream.h>
 #include <yoke/tier.h>
+#include <yoke/trace.h>
 #include <yoke/types.h>
 #include <yoke/wait.h>
 

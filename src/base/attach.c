@@ -35,6 +35,10 @@ static int learn_layout(const struct yoke_port_boot *boot)
         boot->member >= layout->members)
         return YOKE_ERROR_CORRUPT;
 
+#if YOKE_PORT_THREADS
+    static uint32_t attachments;
+    yoke_local.attachment = ++attachments;
+#endif
     yoke_local.header = header;
     yoke_local.member = boot->member;
     yoke_local.self = yoke_member(boot->member);

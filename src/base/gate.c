@@ -187,6 +187,7 @@ YOKE_HOT void become_holder(struct yoke_gate_view *view)
 {
     __atomic_store_n(&view->holder, caller(), __ATOMIC_RELAXED);
     view->depth = 1;
+    YOKE_TRACE(YOKE_TRACE_GATE_ENTER, view->handle, 0);
 }
 
 /* A word of 0 means that no thread of ours holds the gate either, so this needs no lock among them. */
@@ -213,11 +214,14 @@ YOKE_HOT int enter(yoke_gate gate, bool users_own, yoke_time deadline, struct yo
     }
     if (YOKE_LIKELY(enter_if_free(view)))
         return YOKE_OK;
+    YOKE_TRACE(YOKE_TRACE_GATE_WAIT, gate, 0);
     result = wait_in_line(view, users_own, deadline);
-    if (result < 0)
+    if (result < 0) {
+        YOKE_TRACE(YOKE_TRACE_GATE_GIVE_UP, gate, 0);
         unpin(view);
-    else
+    } else {
         become_holder(view);
+    }
     return result;
 }
 
@@ -232,6 +236,7 @@ YOKE_HOT int leave(struct yoke_gate_view *view, uint32_t notice)
 {
     int result = YOKE_OK;
     if (--view->depth == 0) {
+        YOKE_TRACE(YOKE_TRACE_GATE_LEAVE, view->handle, 0);
         __atomic_store_n(&view->holder, 0, __ATOMIC_RELAXED);
         if (view->atomic) {
             uint32_t alone = yoke_gate_own_place();

@@ -45,6 +45,9 @@ struct yoke_local {
     uint32_t core;
     uint32_t offset_mask; /* of a portable pointer */
     uint32_t attaches;
+#if YOKE_PORT_THREADS
+    uint32_t attachment; /* differs each time that the process joins a system; for what threads remember */
+#endif
     bool asking;     /* a thread is using the request mailbox */
     bool delivering; /* an interrupt is running event callbacks */
     yoke_lock lock;

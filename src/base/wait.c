@@ -67,6 +67,7 @@ void yoke_signal_wake(struct yoke_wire_signal *signal, uint32_t member)
     yoke_port_fence(); /* the caller's change of state before `wanted` */
     if (yoke_peek(&signal->wanted)) {
         yoke_poke(&signal->wanted, 0);
+        YOKE_TRACE(YOKE_TRACE_DOORBELL, member, 0);
         yoke_port_ring(member, channel_of(signal));
     }
 }
@@ -152,7 +153,9 @@ int yoke_wait_alone(yoke_attempt *attempt, void *context, struct yoke_wire_signa
                 yoke_show_life();
             if (expired)
                 break;
+            YOKE_TRACE(YOKE_TRACE_SLEEP, 0, 0);
             yoke_port_sleep(ticket, channels, deadline);
+            YOKE_TRACE(YOKE_TRACE_WAKE, 0, 0);
             /* Being woken usually means success, and then there is no need to watch again. */
             if (YOKE_PORT_FAST_PATHS)
                 result = attempt(context, NULL);

@@ -7,6 +7,7 @@
 #ifndef YOKE_BASE_WAIT_H
 #define YOKE_BASE_WAIT_H
 
+#include "base/trace.h"
 #include "base/waiting_for.h"
 
 /* One try at what is being waited for. YOKE_ERROR_TIMEOUT means not yet; anything else ends the wait.

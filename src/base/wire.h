@@ -85,9 +85,12 @@ struct yoke_wire_layout {
     uint32_t lane_table;   /* lane_bytes each [member][lanes] */
     uint32_t object_table; /* struct yoke_wire_object [objects] */
     uint32_t core_table;   /* struct yoke_wire_core [cores] */
-    uint32_t checksum;     /* makes these words sum to the same as all region entries */
+    uint32_t trace_table;  /* see base/trace_wire.h */
+    uint32_t trace_rings;
+    uint32_t trace_slots; /* of each, a power of two */
+    uint32_t checksum;    /* makes these words sum to the same as all region entries */
 };
-YOKE_WIRE_SIZE(struct yoke_wire_layout, 88);
+YOKE_WIRE_SIZE(struct yoke_wire_layout, 100);
 
 /* The checksum's sum over a private copy. Each word has a weight of its own, so that like damage to two does
  * not cancel out. The last has the weight 1, and so is the place for the checksum. */
@@ -127,6 +130,8 @@ struct yoke_wire_header {
     YOKE_LINE yoke_word names_added;   /* counts new names, for those who wait for one */
     yoke_word heaps[YOKE_REGIONS_MAX]; /* the handle of each region's heap */
     yoke_word timing;                  /* under `yoke run --timing`, where memory/timing_wire.h is; else 0 */
+    YOKE_LINE yoke_word tracing;       /* 0 unless `yoke trace` records; see base/trace_wire.h */
+    YOKE_LINE yoke_word unrecorded;    /* Linux threads count here what they had no trace ring for */
     /* Hints that some member waits for a block, by the allocator's handle. Whoever clears one wakes every
      * member. They are here because a free looks at one after its block is gone, and with it perhaps the
      * allocator. */
@@ -134,7 +139,7 @@ struct yoke_wire_header {
         YOKE_LINE yoke_word wanted;
     } shortages[YOKE_WIRE_SHORTAGES];
 };
-YOKE_WIRE_SIZE(struct yoke_wire_header, 3456);
+YOKE_WIRE_SIZE(struct yoke_wire_header, 3712);
 
 #define YOKE_WIRE_CONSOLE_BYTES 8192u
 

@@ -15,7 +15,7 @@
 #include "host/map/script.h"
 
 static const char help[] =
-    "Usage: yoke cc [--core NAME | --target TARGET] [--api NAME]... [--instrument] ARGS\n"
+    "Usage: yoke cc [--core NAME | --target TARGET] [--api NAME]... [--instrument] [--no-trace] ARGS\n"
     "Calls the target's gcc with Yoke's headers, libraries and linker script. ARGS are gcc's.\n"
     "\n"
     "  --core NAME       Compile for this core of the system file\n"
@@ -23,6 +23,7 @@ static const char help[] =
     "  --target TARGET   native (the default), rv32 or m33\n"
     "  --api NAME        Add a vendor interface\n"
     "  --instrument      For `yoke prof` and `yoke run --check-caches`; when compiling and when linking\n"
+    "  --no-trace        When linking firmware: leave out the code that records for `yoke trace`\n"
     "  --generated DIR   Where the files made from the core's memories and `bios:` key go (default:\n"
     "                    .yoke/ beside the system file). With no ARGS, only writes them\n"
     "  -###              Print the compiler's commands instead of running them\n";
@@ -127,6 +128,10 @@ static void parse(char **arguments, struct request *request)
         }
         if (strcmp(*arguments, "--instrument") == 0) {
             request->instruments = true;
+            continue;
+        }
+        if (strcmp(*arguments, "--no-trace") == 0) {
+            word_list_add(&request->arguments, "-Wl,--wrap=yoke_trace_record");
             continue;
         }
         if (strcmp(*arguments, "--help") == 0) {

@@ -24,6 +24,7 @@ static const struct command {
     {"status", command_status, "Show what runs"},
     {"log", command_log, "Show the cores' output"},
     {"prof", command_prof, "Run the system, and show where its caches miss"},
+    {"trace", command_trace, "Record one timeline of all cores"},
     {"bench", command_bench, "Measure this machine"},
     {"supervise", command_supervise, NULL},
     {0},

@@ -42,14 +42,6 @@ static error_t parse(int key, char *value, struct argp_state *state)
     return 0;
 }
 
-static bool has_bandwidth(const struct system *system)
-{
-    for (int index = 0; system->map && index < system->map->count; index++)
-        if (system->map->memories[index].read_bandwidth || system->map->memories[index].write_bandwidth)
-            return true;
-    return false;
-}
-
 /* Returns only after a failure. */
 static void become_checker(char *const *arguments)
 {
@@ -91,18 +83,14 @@ int command_run(int argc, char **argv)
     struct system *system = cli_read_system(NULL);
     if (!system)
         return CLI_FAILURE;
+    serve_forget_outer_run();
     system->timed = timed;
     int host = serve_lead(system);
-    serve_forget_outer_run();
-    if (!serve_can_run(system, arguments)) {
-        system_free(system);
-        return CLI_FAILURE;
-    }
-    if (timed && !has_bandwidth(system))
-        cli_fail("%s: --timing needs a memory with a `bandwidth`, or a `board`", system->path);
-    else if (checks_caches)
+
+    bool can_run = serve_can_run(system, arguments);
+    if (can_run && checks_caches)
         become_checker(arguments);
-    else
+    else if (can_run)
         return serve_in_foreground(system, host, arguments);
     system_free(system);
     return CLI_FAILURE;

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
@@ -9,8 +10,7 @@
 #include "model/shadow.h"
 #include "port/check.h"
 
-/* Were a standard stream closed, one of our descriptors would take its number and get the cores' output. */
-static void fill_standard_streams(void)
+void serve_fill_standard_streams(void)
 {
     int spare;
     do
@@ -34,6 +34,14 @@ char **serve_lead_arguments(const struct argp_state *state)
     return state->argv + state->next;
 }
 
+static bool has_bandwidth(const struct system *system)
+{
+    for (int index = 0; system->map && index < system->map->count; index++)
+        if (system->map->memories[index].read_bandwidth || system->map->memories[index].write_bandwidth)
+            return true;
+    return false;
+}
+
 bool serve_can_run(const struct system *system, char *const *lead_arguments)
 {
     bool has_program = false;
@@ -43,6 +51,8 @@ bool serve_can_run(const struct system *system, char *const *lead_arguments)
         return !cli_fail("%s: no core has a `program`; add one, or use `yoke up`", system->path);
     if (lead_arguments && serve_lead(system) < 0)
         return !cli_fail("%s: the arguments are for HOST's `program`, and there is none", system->path);
+    if (system->timed && !has_bandwidth(system))
+        return !cli_fail("%s: --timing needs a memory with a `bandwidth`, or a `board`", system->path);
     return true;
 }
 
@@ -56,7 +66,7 @@ void serve_forget_outer_run(void)
 int serve_open(struct supervisor **supervisor, const struct system *system, struct supervisor_options options,
                struct problem *problem)
 {
-    fill_standard_streams();
+    serve_fill_standard_streams();
     options.owns_process = true;
     int result = supervisor_open(supervisor, system, &options, problem);
     if (result != 0 || options.mode == SUPERVISOR_ON_DEMAND)
@@ -83,16 +93,21 @@ int serve_exit_status(int status)
     return 128 - status;
 }
 
-int serve_in_foreground(struct system *system, int lead, char *const *lead_arguments)
+int serve_with(struct system *system, struct supervisor_options options)
 {
-    struct supervisor_options options = {
-        .mode = SUPERVISOR_FOREGROUND, .lead = lead, .lead_arguments = lead_arguments, .founder = -1};
+    options.mode = SUPERVISOR_FOREGROUND;
     struct supervisor *supervisor;
     struct problem problem;
     int status = serve_open(&supervisor, system, options, &problem) == 0 ? serve_to_end(supervisor)
                                                                          : cli_fail("%s", problem.text);
     system_free(system);
     return status;
+}
+
+int serve_in_foreground(struct system *system, int lead, char *const *lead_arguments)
+{
+    return serve_with(
+        system, (struct supervisor_options){.lead = lead, .lead_arguments = lead_arguments, .founder = -1});
 }
 
 pid_t serve_fork(int *keep)
@@ -108,7 +123,7 @@ pid_t serve_fork(int *keep)
     closefrom(kept + 1);
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         close(stream);
-    fill_standard_streams();
+    serve_fill_standard_streams();
     /* Every path is absolute by now; the caller's directory should stay free to unmount. */
     if (chdir("/") != 0)
         _exit(CLI_FAILURE);

@@ -19,6 +19,9 @@ bool serve_can_run(const struct system *system, char *const *lead_arguments);
 /* A checked or profiled core may run a system of its own, which is neither. */
 void serve_forget_outer_run(void);
 
+/* Were a standard stream closed, one of our descriptors would take its number and get the cores' output. */
+void serve_fill_standard_streams(void);
+
 /* Opens the supervisor and, unless it is on demand, starts the cores. */
 int serve_open(struct supervisor **supervisor, const struct system *system, struct supervisor_options options,
                struct problem *problem);
@@ -31,6 +34,7 @@ int serve_to_end(struct supervisor *supervisor);
 int serve_exit_status(int status);
 
 /* serve_open() and serve_to_end(), in the foreground. Frees the system. */
+int serve_with(struct system *system, struct supervisor_options options);
 int serve_in_foreground(struct system *system, int lead, char *const *lead_arguments);
 
 /* As fork(), but the child has no terminal, /dev/null for its three streams, and no other descriptor than

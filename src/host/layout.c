@@ -2,13 +2,17 @@
 
 #include <string.h>
 
+#include "base/trace_wire.h"
 #include "ipc/queue_wire.h"
 #include "memory/timing_wire.h"
+#include "port/m33/machine.h"
 
 #define KIB UINT64_C(1024)
 #define REGION_ALIGNMENT (64 * KIB) /* the largest page size, so that each region can be mapped alone */
 
 #define SPARE_MEMBERS 16u
+#define SPARE_TRACE_RINGS 16u
+#define SMALLEST_TRACE_RING 1024u
 #define DEFAULT_QUEUES 1024u
 #define DEFAULT_OBJECTS 1024u
 #define DEFAULT_NAMES (1u << 20) /* names take memory only in the supervisor, and only once they exist */
@@ -50,7 +54,36 @@ static uint32_t default_state(const struct system *system, uint32_t members)
     return (uint32_t)size;
 }
 
-static void plan_tables(const struct system *system, struct layout *layout)
+static bool has_target(const struct system *system, enum target target)
+{
+    for (int core = 0; core < system->core_count; core++) {
+        if (system->cores[core].target == target)
+            return true;
+    }
+    return false;
+}
+
+/* On a board the area is real memory, whether it is used or not. */
+static uint32_t default_trace(const struct system *system)
+{
+    bool is_emulated = has_target(system, TARGET_RV32) || has_target(system, TARGET_M33);
+    return (uint32_t)(!has_firmware(system) ? 4 * KIB * KIB : is_emulated ? 256 * KIB : 16 * KIB);
+}
+
+static void plan_trace(const struct system *system, uint32_t bytes, struct yoke_wire_layout *wire,
+                       uint64_t *end)
+{
+    uint32_t rings = or_default(system->limits.trace_rings, 2 * wire->cores + SPARE_TRACE_RINGS);
+    wire->trace_rings = rings > wire->cores ? rings : wire->cores;
+    wire->trace_slots = SMALLEST_TRACE_RING / sizeof(struct yoke_wire_trace_slot);
+    while (wire->trace_slots * sizeof(struct yoke_wire_trace_slot) < bytes)
+        wire->trace_slots *= 2;
+    wire->trace_table =
+        place(end, wire->trace_rings * (sizeof(struct yoke_wire_trace_ring) +
+                                        (uint64_t)wire->trace_slots * sizeof(struct yoke_wire_trace_slot)));
+}
+
+static void plan_tables(const struct system *system, uint32_t trace, struct layout *layout)
 {
     const struct system_limits *limits = &system->limits;
     struct yoke_wire_layout *wire = &layout->wire;
@@ -90,6 +123,7 @@ static void plan_tables(const struct system *system, struct layout *layout)
     uint32_t state = or_default(limits->state, default_state(system, wire->members));
     layout->state_size = state / YOKE_WIRE_LINE * YOKE_WIRE_LINE;
     layout->state_start = place(&end, layout->state_size);
+    plan_trace(system, trace, wire, &end);
     layout->area_size = round_up(end, REGION_ALIGNMENT);
     wire->size = (uint32_t)layout->area_size;
 }
@@ -128,8 +162,14 @@ static void plan_regions(const struct system *system, struct layout *layout)
 void layout_plan(const struct system *system, struct layout *layout)
 {
     *layout = (struct layout){.wire = {.magic = YOKE_WIRE_MAGIC, .version = YOKE_WIRE_VERSION}};
-    plan_tables(system, layout);
-    plan_regions(system, layout);
+    /* Unless their size is stated, the trace rings yield to the regions where the window is narrow. */
+    bool yields = !system->limits.trace && has_target(system, TARGET_M33);
+    uint32_t trace = or_default(system->limits.trace, default_trace(system));
+    do {
+        plan_tables(system, trace, layout);
+        plan_regions(system, layout);
+        trace /= 2;
+    } while (yields && layout->total_size > M33_WINDOW_BYTES && trace >= SMALLEST_TRACE_RING);
     layout->wire.checksum = yoke_wire_sum(layout->regions, sizeof layout->regions) -
                             yoke_wire_sum(&layout->wire, sizeof layout->wire);
 }

@@ -343,6 +343,8 @@ static const struct key limit_keys[KEYS_MAX] = {
     {"objects", value_number, LIMIT(objects), .least = 1, .most = YOKE_WIRE_INDEXES},
     {"lanes", value_number, LIMIT(lanes), .least = 1, .most = 512},
     {"state", value_size, LIMIT(state), .least = 4096, .most = 2u << 30},
+    {"trace", value_size, LIMIT(trace), .least = 1024, .most = 256u << 20},
+    {"trace_rings", value_number, LIMIT(trace_rings), .least = 1, .most = 512},
 };
 
 static bool read_limits(const struct value *value)

@@ -54,6 +54,8 @@ struct system_limits {
     uint32_t objects; /* pools' block sizes and all else that is not a queue; up to 65536 */
     uint32_t lanes;   /* queues that one member sends to at full speed; up to 512 */
     uint32_t state;   /* bytes of area for the objects' state */
+    uint32_t trace;   /* bytes of each trace ring */
+    uint32_t trace_rings;
 };
 
 struct system {

@@ -36,6 +36,7 @@ static bool take(const yoke_listener *listener, uint32_t member, uint32_t *paylo
         __builtin_prefetch((const void *)&back->taken[listener->id]);
         yoke_port_prefetch(&back->sent[listener->id]);
     }
+    YOKE_TRACE(YOKE_TRACE_EVENT_TAKE, yoke_trace_event(member, yoke_local.member, listener->id), count);
     yoke_store(&pair->taken[listener->id], count);
     yoke_member_wake(member);
     return true;
@@ -276,6 +277,8 @@ static bool offer(struct sending *sending, bool write)
         struct yoke_wire_events *pair = yoke_events_between(yoke_local.member, member);
         uint32_t count = yoke_peek(&pair->sent[sending->id].count);
         if (write) {
+            YOKE_TRACE(YOKE_TRACE_EVENT_SEND, yoke_trace_event(yoke_local.member, member, sending->id),
+                       (count | 1) + 1);
             yoke_poke(&pair->sent[sending->id].count, count | 1);
             yoke_store(&pair->sent[sending->id].payload, sending->payload);
             yoke_store(&pair->sent[sending->id].count, (count | 1) + 1);

@@ -93,6 +93,7 @@ YOKE_HOT int take(const struct frame_end *end, uint32_t channel, yoke_frame **fr
         __builtin_prefetch(lines.plane); /* only to read: other readers share the planes */
         pace_received(lines);
     }
+    YOKE_TRACE(YOKE_TRACE_GET, end->handle, yoke_trace_journey(pointer, head));
     int result = accept(end, pointer, YOKE_FRAME_QUEUED, frame);
     yoke_store(&lane->head, head + 1);
     if (YOKE_PORT_HAS_HEAVY_FENCE && YOKE_UNLIKELY(head % GETS_PER_RELAX == 0))

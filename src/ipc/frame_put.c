@@ -143,6 +143,7 @@ YOKE_HOT void publish(const struct frame_end *end, uint32_t seat, uint32_t ticke
     struct yoke_wire_frame_slot *slot = yoke_frame_slot(lane, end->shape.slots, tail);
     yoke_pointer pointer = yoke_pointer_to(frame);
     YOKE_CHECK(tell_checker_of_sending(frame));
+    YOKE_TRACE(YOKE_TRACE_PUT, end->handle, yoke_trace_journey(pointer, tail));
     frame_seal(frame, pointer, YOKE_FRAME_QUEUED, ticket, channel, tail);
     yoke_area_invalidate(slot, sizeof *slot); /* an earlier writer may have filled its neighbours */
     slot->ticket = ticket;

@@ -272,12 +272,15 @@ static int take(struct reader *reader, void **message)
     }
 
     struct yoke_wire_envelope *envelope = envelope_of(reference);
-    if (envelope && (reference & YOKE_REFERENCE_STATIC)) {
+    if (!envelope)
+        return YOKE_ERROR_CORRUPT;
+    YOKE_TRACE(YOKE_TRACE_GET, reader->handle,
+               yoke_trace_journey(reference & ~YOKE_REFERENCE_LAP, envelope->sequence));
+    if (reference & YOKE_REFERENCE_STATIC) {
         *message = envelope;
         return YOKE_OK;
     }
-    return envelope &&
-                   accept((struct yoke_wire_message *)envelope, reference & ~YOKE_REFERENCE_FLAGS, message)
+    return accept((struct yoke_wire_message *)envelope, reference & ~YOKE_REFERENCE_FLAGS, message)
                ? YOKE_OK
                : YOKE_ERROR_CORRUPT;
 }
@@ -291,10 +294,11 @@ YOKE_HOT void end_run(struct reader *reader)
     reader->run.start = reader->run.end = reader->run.head;
 }
 
+/* Gets from a run are not traced. A trace begins with a call for attention, which ends the run. */
 YOKE_HOT void begin_run(struct reader *reader)
 {
     if (!YOKE_PORT_LANES || !reader->lane || reader->ahead.count || reader->backlog.count ||
-        reader->unblocked || reader->unreported)
+        reader->unblocked || reader->unreported || yoke_tracing())
         return;
     const struct yoke_local_region *region = &yoke_local.regions[reader->region];
     uint32_t head = yoke_peek(&reader->lane->head);

@@ -157,6 +157,11 @@ YOKE_HOT void seal(yoke_handle queue, struct parcel parcel, uint32_t sequence, u
     yoke_message_set_state(header, parcel.reference, state + yoke_local.member);
 }
 
+YOKE_HOT void trace_put(yoke_handle queue, struct parcel parcel, uint32_t sequence)
+{
+    YOKE_TRACE(YOKE_TRACE_PUT, queue, yoke_trace_journey(parcel.reference, sequence));
+}
+
 YOKE_HOT void put_in_lane(struct route *route, yoke_handle handle, struct parcel parcel)
 {
     seal(handle, parcel, route->tail++ * YOKE_SEQUENCE_STEP, YOKE_MESSAGE_IN_LANE);
@@ -190,6 +195,7 @@ YOKE_HOT void put_in_chain(yoke_handle handle, struct yoke_wire_queue *queue, st
         open_outlet(outlet, handle, YOKE_NO_LANE);
     uint32_t count = yoke_peek(&outlet->count) + YOKE_SEQUENCE_STEP;
     parcel.envelope->link = yoke_peek(&outlet->last);
+    trace_put(handle, parcel, count + parcel.priority);
     seal(handle, parcel, count + parcel.priority, YOKE_MESSAGE_IN_CHAIN);
     yoke_store(&outlet->last, parcel.reference);
     yoke_store(&outlet->count, count);
@@ -202,6 +208,7 @@ YOKE_HOT int put_parcel(yoke_handle handle, struct yoke_wire_queue *queue, struc
     if (YOKE_UNLIKELY(!reader_sees(yoke_peek(&queue->regions), parcel.reference)))
         return YOKE_ERROR_UNREACHABLE;
     if (YOKE_PORT_LANES && parcel.priority == YOKE_PRIORITY_NORMAL && lane_has_room(route)) {
+        trace_put(handle, parcel, route->tail * YOKE_SEQUENCE_STEP);
         put_in_lane(route, handle, parcel);
         return YOKE_OK;
     }
@@ -278,7 +285,7 @@ int yoke_queue_put(yoke_queue queue, void *message)
     struct parcel parcel;
     /* A route that was never opened has no room, so its queue is not looked at. */
     if (YOKE_UNLIKELY(route->tail == route->limit || route->handle != queue ||
-                      !yoke_equals(&route->queue->handle, queue) || yoke_port_failure() ||
+                      !yoke_equals(&route->queue->untraced, queue) || yoke_port_failure() ||
                       wrap(message, false, &parcel) < 0 || parcel.priority != YOKE_PRIORITY_NORMAL ||
                       !reader_sees(route->regions, parcel.reference))) {
         yoke_lock_leave_favoured(YOKE_LOCK_ROUTE, key);

@@ -29,6 +29,7 @@ struct yoke_wire_queue {
     yoke_word regions; /* that the reader sees, a bit each */
     yoke_word lanes;   /* whether the reader looks at lanes */
     yoke_word loss;
+    yoke_word untraced; /* `handle`, but 0 during a trace: the test for deletion also ends the fast path */
     struct yoke_wire_signal signal;
     YOKE_LINE yoke_word attention; /* a hint: a sender has a new lane or has added to its chain */
     /* Written by the reader. */

@@ -158,6 +158,7 @@ int yoke_reader_acquire(struct yoke_end *end, const struct yoke_end_call *call)
         end->reader.pin_start = end->acquired - (size - place.in_lap);
         end->reader.pin_end = end->acquired;
     }
+    YOKE_TRACE(YOKE_TRACE_GET, end->handle, end->acquired);
     yoke_stream_span *span = call->output;
     *span = (yoke_stream_span){end->ring + place.offset, size, view.level - size, cut};
     YOKE_CHECK(yoke_check_received(span->bytes, size));

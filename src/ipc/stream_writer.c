@@ -146,6 +146,7 @@ int yoke_writer_release(struct yoke_end *end, const struct yoke_end_call *call)
     uint32_t size = call->most;
     if (YOKE_UNLIKELY(size - 1 >= end->acquired - end->released))
         return size ? YOKE_ERROR_NOT_OWNER : YOKE_OK;
+    YOKE_TRACE(YOKE_TRACE_PUT, end->handle, end->released + size);
     YOKE_CHECK(tell_checker_of_release(end, size));
     if (YOKE_UNLIKELY(end->cached))
         write_back_held(end, size);

@@ -30,8 +30,17 @@ static void keep_caches(const yoke_dma *dma, const yoke_dma_task *task, bool sta
     }
 }
 
+static uint32_t bytes_of(const yoke_dma_task *task)
+{
+    size_t bytes = 0;
+    for (uint32_t index = 0; index < task->count; index++)
+        bytes += task->copies[index].size * dma_rows(&task->copies[index]);
+    return (uint32_t)bytes;
+}
+
 void yoke_dma_queue(yoke_dma *dma, yoke_dma_task *task)
 {
+    YOKE_TRACE(YOKE_TRACE_DMA_START, yoke_trace_transfer(dma->index, dma->started), bytes_of(task));
     keep_caches(dma, task, true);
 #ifdef YOKE_CHECKED
     for (uint32_t index = 0; index < task->count; index++) {
@@ -210,6 +219,7 @@ static bool step_ending(yoke_dma *dma, struct dma_key *key)
     dma->first = task->next;
     YOKE_CHECK(yoke_check_dma_releases(task));
     keep_caches(dma, task, false);
+    YOKE_TRACE(YOKE_TRACE_DMA_END, yoke_trace_transfer(dma->index, dma->ended), (uint32_t)result);
     DMA_SHOW(task->result, result);
     if (options.callback)
         call_back(dma, key, options, result);

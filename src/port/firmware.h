@@ -92,6 +92,8 @@ static inline uint32_t yoke_port_native_compare_swap(volatile uint32_t *word, ui
 #define yoke_port_unmask_interrupts(key) yoke_port_unlock(key)
 #define yoke_port_light_fence() yoke_port_fence()
 #define yoke_port_heavy_fence() yoke_port_fence()
+#define yoke_port_ticks() yoke_port_now()
+#define yoke_port_thread_number() 0u
 #define yoke_port_relax() ((void)0)
 #define yoke_port_prefetch(address) ((void)(address))
 #define yoke_port_yield(yielding, deadline) ((void)(yielding), YOKE_YIELD_STOP)

@@ -50,7 +50,8 @@ if(YOKE_FIRMWARE_TARGETS)
 endif()
 
 if(m33 IN_LIST YOKE_FIRMWARE_TARGETS)
-    yoke_program(port-size TARGET m33 SOURCES size.c LIBRARIES "-Wl,-Map=${built}/port-size.map")
+    yoke_program(port-size TARGET m33 SOURCES size.c
+                 LIBRARIES -Wl,--wrap=yoke_trace_record "-Wl,-Map=${built}/port-size.map")
     add_custom_target(size COMMAND "${here}/size.sh" "${built}/port-size.map" DEPENDS port-size VERBATIM)
     add_script_test(size size.sh "${built}/port-size.map")
 endif()

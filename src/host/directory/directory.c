@@ -310,6 +310,21 @@ void directory_ring(uint32_t member)
     yoke_port_ring(member, UINT32_MAX);
 }
 
+int directory_start_trace(int *catalogue, struct problem *problem)
+{
+    pthread_mutex_lock(&mutex);
+    int result = tracing_start(catalogue, problem);
+    pthread_mutex_unlock(&mutex);
+    return result;
+}
+
+void directory_stop_trace(void)
+{
+    pthread_mutex_lock(&mutex);
+    tracing_stop();
+    pthread_mutex_unlock(&mutex);
+}
+
 json_t *directory_status(void)
 {
     pthread_mutex_lock(&mutex);

@@ -58,6 +58,11 @@ void directory_ask_for_pulse(int core);
 /* Rings a member's doorbell on behalf of firmware; ignores a number that is out of range. */
 void directory_ring(uint32_t member);
 
+/* Has the members record, and returns the header's `tracing` or a yoke_error. Until the trace stops,
+ * `catalogue` is a file of host/trace/catalogue.h's entries. */
+int directory_start_trace(int *catalogue, struct problem *problem);
+void directory_stop_trace(void);
+
 /* A new object with the arrays "members", "regions", "queues", "pools" and one for each other kind of object,
  * whose elements are flat objects, and the numbers "names" and "undelivered". */
 json_t *directory_status(void);

@@ -207,6 +207,11 @@ void object_publish(struct object *object);
 void object_hold(struct object *object);
 void object_drop(struct object *object);
 
+/* tracing.c */
+int tracing_start(int *names, struct problem *problem);
+void tracing_stop(void);
+void tracing_note_object(const struct object *object);
+
 /* timing.c */
 bool timing_open(void);
 void timing_close(void);

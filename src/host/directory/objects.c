@@ -92,6 +92,7 @@ void object_publish(struct object *object)
     yoke_poke(&wire->size, object->state_size);
     yoke_poke(&wire->serial, object->serial);
     yoke_store(&wire->handle, object->handle);
+    tracing_note_object(object);
 }
 
 static void destroy(struct object *object)

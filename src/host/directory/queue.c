@@ -88,6 +88,7 @@ static int create(struct request *request)
     yoke_poke(&wire->loss, 0);
     for (uint32_t member = 0; member < yoke_local.layout.members; member++)
         yoke_poke(&wire->inlets[member].taken, 0);
+    tracing_note_queue(&queues[index]);
     yoke_store(&wire->handle, handle);
     request->handle = handle;
     return YOKE_OK;
@@ -95,6 +96,7 @@ static int create(struct request *request)
 
 static void delete_queue(struct queue *queue)
 {
+    yoke_store(&wire_of(queue->handle)->untraced, YOKE_NO_HANDLE);
     yoke_store(&wire_of(queue->handle)->handle, YOKE_NO_HANDLE);
     names_remove(YOKE_KIND_QUEUE, queue->name);
     handles_give(&handles, queue->handle);

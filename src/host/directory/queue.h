@@ -29,6 +29,9 @@ struct queue *queue_find(yoke_handle handle);
 /* Goes through the living queues: pass NULL for the first. */
 struct queue *queue_next(struct queue *queue);
 
+/* tracing.c */
+void tracing_note_queue(const struct queue *queue);
+
 /* queue_peers.c */
 void peers_note_open(struct queue *queue, uint32_t member);
 int peers_tie(struct queue *queue, const struct request *request);

@@ -44,6 +44,8 @@ static void drop(void *owner)
 {
     struct client *client = owner;
     struct supervisor *supervisor = client->supervisor;
+    if (client->traces)
+        directory_stop_trace();
     clients_leave(client);
     if (client->socket_watch.descriptor == supervisor->options.founder)
         supervisor->options.founder = -1;
@@ -148,6 +150,12 @@ bool clients_add(struct supervisor *supervisor, int socket)
     limit_silent_clients(supervisor);
     TAILQ_INSERT_TAIL(&supervisor->clients, client, others);
     return true;
+}
+
+void clients_hear_founder(struct supervisor *supervisor)
+{
+    if (supervisor->options.founder >= 0)
+        receive(TAILQ_FIRST(&supervisor->clients));
 }
 
 static void accept_client(void *owner)

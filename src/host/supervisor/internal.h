@@ -83,6 +83,7 @@ struct client {
     bool parked;                /* the request cannot be answered yet */
     bool congested;             /* the reply waits for Linux to take more descriptors */
     bool follows;               /* it reads the log of `core`, or of all */
+    bool traces;                /* the members record for it */
     uint64_t last_line;         /* that it was sent */
     struct yoke_packet request; /* its data is terminated, and NULL between requests */
 };
@@ -185,6 +186,7 @@ void output_remark(struct core *core, const char *format, ...) __attribute__((fo
 /* clients.c: connections and members. */
 int clients_listen(struct supervisor *supervisor, struct problem *problem);
 bool clients_add(struct supervisor *supervisor, int socket);
+void clients_hear_founder(struct supervisor *supervisor); /* answers what it has asked already */
 int clients_join(struct client *client, struct core *core, struct problem *problem);
 void clients_leave(struct client *client);
 int clients_count_members(const struct supervisor *supervisor, const struct core *core, bool of_boot_only);

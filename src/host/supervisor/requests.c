@@ -339,6 +339,19 @@ static int show_log(struct exchange *exchange)
     return finish_document(exchange) ? !complete : cannot_write_document(exchange);
 }
 
+static int trace(struct exchange *exchange)
+{
+    int result = directory_start_trace(&exchange->descriptors[1], &exchange->problem);
+    if (result < 0)
+        return result;
+    exchange->client->traces = true;
+    size_t cores = (size_t)exchange->supervisor->system->core_count;
+    exchange->descriptors[0] = directory_link()->memory;
+    memcpy(exchange->descriptors + 2, directory_link()->doorbells, cores * sizeof(int));
+    exchange->reply.descriptor_count = 2 + cores;
+    return result;
+}
+
 static int down(struct exchange *exchange)
 {
     ending_interrupt(exchange->supervisor, SIGTERM, false);
@@ -382,6 +395,7 @@ static const struct handler {
     [YOKE_REQUEST_UNMAP] = {unmap, NEEDS_CORE},
     [YOKE_REQUEST_DEVICES] = {share_devices, 0},
     [YOKE_REQUEST_DEVICE_FOLDER] = {device_folder, NEEDS_CORE},
+    [YOKE_REQUEST_TRACE] = {trace, NEEDS_FUTURE},
 };
 
 static int find_core(struct exchange *exchange)

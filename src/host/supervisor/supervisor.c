@@ -194,6 +194,7 @@ static int blame(const struct core *core, int error, const struct problem *cause
 
 int supervisor_start_cores(struct supervisor *supervisor, struct problem *problem)
 {
+    clients_hear_founder(supervisor);
     struct core *order[YOKE_CORES_MAX];
     int count = 0, lead = supervisor->options.lead;
     /* The lead core comes last, so that it has done nothing if another cannot start. */

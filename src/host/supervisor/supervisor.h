@@ -28,7 +28,8 @@ struct supervisor;
 int supervisor_open(struct supervisor **opened, const struct system *system,
                     const struct supervisor_options *options, struct problem *problem);
 
-/* Starts every core that has a program, after checking all of them. */
+/* Starts every core that has a program, after checking all of them. A request that the founder has sent
+ * already is answered before. */
 int supervisor_start_cores(struct supervisor *supervisor, struct problem *problem);
 
 /* Serves until the mode says to end. */

@@ -27,7 +27,10 @@
 #define yoke_port_caller() ((uintptr_t)&yoke_port_thread)
 #define yoke_port_in_interrupt() false
 
-/* Has `routine`, which is always the same, called when this thread ends. */
+/* The number by which Linux knows this thread. */
+uint32_t yoke_port_thread_number(void);
+
+/* Has `routine` called when this thread ends, and perhaps when others do. There may be two such routines. */
 void yoke_port_at_thread_end(void (*routine)(void));
 
 #define YOKE_PORT_ATOMICS 1
@@ -74,6 +77,16 @@ YOKE_HOT void yoke_port_unmask_interrupts(yoke_port_key key)
     yoke_port_light_fence();
     yoke_port_mutexes = yoke_port_mutexes - 1;
 }
+
+/* The processor's own count of time, which is cheaper to read than the clock. It runs evenly, and alike on
+ * all processors, only where Linux has made it its clock source, under this name. */
+#if defined(__x86_64__)
+#define YOKE_PORT_TICKS_SOURCE "tsc"
+#define yoke_port_ticks() ((uint64_t)__builtin_ia32_rdtsc())
+#else
+#define YOKE_PORT_TICKS_SOURCE ""
+#define yoke_port_ticks() yoke_port_now()
+#endif
 
 /* One turn of a spin. */
 YOKE_HOT void yoke_port_relax(void)

@@ -269,13 +269,22 @@ static void become_child(void)
     }
 }
 
+uint32_t yoke_port_thread_number(void)
+{
+    return (uint32_t)gettid();
+}
+
 static pthread_key_t thread_end_key;
-static void (*at_thread_end)(void);
+static void (*at_thread_end[2])(void);
 
 static void end_thread(void *unused)
 {
     (void)unused;
-    __atomic_load_n(&at_thread_end, __ATOMIC_RELAXED)();
+    for (size_t index = 0; index < sizeof at_thread_end / sizeof *at_thread_end; index++) {
+        void (*routine)(void) = __atomic_load_n(&at_thread_end[index], __ATOMIC_RELAXED);
+        if (routine)
+            routine();
+    }
 }
 
 static void make_thread_end_key(void)
@@ -287,7 +296,9 @@ void yoke_port_at_thread_end(void (*routine)(void))
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, make_thread_end_key);
-    __atomic_store_n(&at_thread_end, routine, __ATOMIC_RELAXED);
+    void (*first)(void) = __sync_val_compare_and_swap(&at_thread_end[0], NULL, routine);
+    if (first && first != routine)
+        __atomic_store_n(&at_thread_end[1], routine, __ATOMIC_RELAXED);
     pthread_setspecific(thread_end_key, &thread_end_key); /* any value but NULL */
 }
 

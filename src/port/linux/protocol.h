@@ -50,6 +50,8 @@ enum yoke_request_kind {
     YOKE_REQUEST_DEVICE_FOLDER, /* gives YOKE_FOLDER_BYTES of text */
     YOKE_REQUEST_DEVICES, /* value: a size. Gives the file, of at least that size, in which models of devices
                              keep what cores share */
+    YOKE_REQUEST_TRACE,         /* members record until this connection ends. Gives the header's `tracing` in
+                                   `result`, the memory, the catalogue and each core's doorbell */
     YOKE_REQUEST_KINDS
 };
 
