@@ -7,7 +7,7 @@ endif()
 
 enable_language(CXX)
 yoke_glob(peer_sources *.c *.cpp)
-list(FILTER peer_sources EXCLUDE REGEX "/bench/(bios|keystone|caches|rpmsg|offload)/[^/]*$")
+list(FILTER peer_sources EXCLUDE REGEX "/bench/(bios|keystone|trace|caches|rpmsg|offload)/[^/]*$")
 yoke_program(bench-pipeline TARGET native OUTPUT pipeline SOURCES caches/pipeline.c)
 yoke_program(bench-pipeline-checked TARGET checked OUTPUT pipeline-checked SOURCES caches/pipeline.c)
 yoke_program(bench-bios TARGET native OUTPUT yoke-bench-bios API bios
@@ -32,3 +32,13 @@ if(YOKE_HAS_WINDOWS)
                                 "BENCH_KEYSTONE_HOP=\"${CMAKE_CURRENT_BINARY_DIR}/keystone-hop\"")
     add_dependencies(bench bench-keystone-hop)
 endif()
+
+# For trace/run. LTTng-UST starts threads in whatever links it, so it stays out of the harness.
+pkg_check_modules(LTTNG IMPORTED_TARGET lttng-ust)
+if(NOT LTTNG_FOUND)
+    message(FATAL_ERROR "Install the packages liblttng-ust-dev and lttng-tools.")
+endif()
+yoke_program(bench-records-yoke TARGET native OUTPUT records-yoke SOURCES trace/records.c)
+yoke_program(bench-records-lttng TARGET native OUTPUT records-lttng SOURCES trace/records.c
+             OPTIONS -DWITH_LTTNG "-I${CMAKE_CURRENT_SOURCE_DIR}/trace" LIBRARIES PkgConfig::LTTNG)
+add_dependencies(bench bench-records-yoke bench-records-lttng)

@@ -22,6 +22,7 @@ static const struct command {
     {"stop", command_stop, "Stop a core"},
     {"restart", command_restart, "Stop a core and start it again"},
     {"status", command_status, "Show what runs"},
+    {"top", command_top, "Watch load, traffic and free blocks"},
     {"log", command_log, "Show the cores' output"},
     {"prof", command_prof, "Run the system, and show where its caches miss"},
     {"trace", command_trace, "Record one timeline of all cores"},

@@ -48,6 +48,22 @@ int remote_fetch(int socket, struct yoke_packet *request, int seconds, FILE **do
     return result;
 }
 
+json_t *remote_fetch_status(int socket, bool with_flows, int seconds, struct yoke_cause *cause)
+{
+    struct yoke_packet request = remote_request(YOKE_REQUEST_STATUS, NULL);
+    request.header.value = with_flows;
+    FILE *document = NULL;
+    struct yoke_header reply;
+    if (remote_fetch(socket, &request, seconds, &document, &reply, cause) < 0)
+        return NULL;
+    json_error_t error;
+    json_t *report = json_loadf(document, 0, &error);
+    fclose(document);
+    if (!report)
+        yoke_protocol_fail(cause, 0, "cannot read the supervisor's answer: %s", error.text);
+    return report;
+}
+
 static error_t parse_core(int key, char *value, struct argp_state *state)
 {
     if (key == ARGP_KEY_NO_ARGS)

@@ -2,6 +2,7 @@
 #ifndef YOKE_CLI_REMOTE_H
 #define YOKE_CLI_REMOTE_H
 
+#include <jansson.h>
 #include <stdio.h>
 
 #include "port/linux/protocol.h"
@@ -23,6 +24,9 @@ struct yoke_packet remote_request(enum yoke_request_kind kind, char *core);
  */
 int remote_fetch(int socket, struct yoke_packet *request, int seconds, FILE **document,
                  struct yoke_header *reply, struct yoke_cause *cause);
+
+/* A new object, or NULL. It does not print. */
+json_t *remote_fetch_status(int socket, bool with_flows, int seconds, struct yoke_cause *cause);
 
 /* A whole command that takes one core's name. Returns the exit status. */
 int remote_core_command(int argc, char **argv, enum yoke_request_kind kind, const char *help);

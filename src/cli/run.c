@@ -10,11 +10,12 @@
 enum {
     KEY_CHECK_CACHES = 0x200,
     KEY_EVICT,
+    KEY_GDB,
     KEY_TIMING
 };
 
 static bool checks_caches, timed;
-static const char *eviction_seed;
+static const char *eviction_seed, *debugged;
 
 static error_t parse(int key, char *value, struct argp_state *state)
 {
@@ -28,6 +29,14 @@ static error_t parse(int key, char *value, struct argp_state *state)
     }
     if (key == ARGP_KEY_SUCCESS && timed && checks_caches)
         argp_error(state, "--check-caches ends transfers as late as they may, so it excludes --timing");
+    if (key == KEY_GDB) {
+        if (debugged)
+            argp_error(state, "--gdb takes one core");
+        debugged = value;
+        return 0;
+    }
+    if (key == ARGP_KEY_SUCCESS && debugged && checks_caches)
+        argp_error(state, "--gdb excludes --check-caches");
     if (key == KEY_EVICT) {
         if (value[strspn(value, "0123456789")] || strtoull(value, NULL, 10) - 1 >= UINT32_MAX)
             argp_error(state, "--evict takes a seed from 1 to %u, not '%s'", UINT32_MAX, value);
@@ -67,6 +76,7 @@ int command_run(int argc, char **argv)
          "Give native cores non-coherent caches, and report the mistakes of `yoke cc --instrument` programs",
          0},
         {"evict", KEY_EVICT, "SEED", 0, "Have those caches also evict lines at random", 0},
+        {"gdb", KEY_GDB, "CORE", 0, "Have that core wait for gdb, and print the command that connects it", 0},
         {"timing", KEY_TIMING, NULL, 0, "Have DMA take the time that the memories' bandwidths give", 0},
         {0},
     };
@@ -87,11 +97,13 @@ int command_run(int argc, char **argv)
     system->timed = timed;
     int host = serve_lead(system);
 
-    bool can_run = serve_can_run(system, arguments);
+    bool can_run = serve_can_run(system, arguments) && (!debugged || cli_find_core(system, debugged) >= 0);
     if (can_run && checks_caches)
         become_checker(arguments);
     else if (can_run)
-        return serve_in_foreground(system, host, arguments);
+        return serve_with(
+            system, (struct supervisor_options){
+                        .lead = host, .lead_arguments = arguments, .founder = -1, .debugged = debugged});
     system_free(system);
     return CLI_FAILURE;
 }

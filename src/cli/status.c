@@ -52,17 +52,10 @@ int command_status(int argc, char **argv)
     if (socket < 0)
         return CLI_FAILURE;
 
-    struct yoke_packet request = remote_request(YOKE_REQUEST_STATUS, NULL);
-    FILE *document;
-    struct yoke_header reply;
     struct yoke_cause cause;
-    if (remote_fetch(socket, &request, REMOTE_PATIENCE_SECONDS, &document, &reply, &cause) < 0)
-        return cli_fail("%s", cause.text);
-    json_error_t error;
-    json_t *report = json_loadf(document, 0, &error);
-    fclose(document);
+    json_t *report = remote_fetch_status(socket, false, REMOTE_PATIENCE_SECONDS, &cause);
     if (!report)
-        return cli_fail("cannot read the supervisor's answer: %s", error.text);
+        return cli_fail("%s", cause.text);
 
     setlocale(LC_CTYPE, "");
     if (as_json) {

@@ -4,6 +4,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
+#include <paths.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
@@ -89,6 +91,8 @@ static const char *execute(const struct launch *launch)
     if (plan->cpu >= 0 && pin(plan->cpu) != 0)
         return "pin";
     reset_signals(launch->own_group);
+    if (plan->debuggable)
+        prctl(PR_SET_PTRACER, launch->parent); /* fails where Linux needs no such leave */
     if (plan->hold && ptrace(PTRACE_TRACEME, 0, NULL, NULL) != 0)
         return "use ptrace to hold";
     execvpe(program_of(plan), plan->arguments, plan->environment ? plan->environment : environ);
@@ -188,6 +192,33 @@ int child_release(struct child *child, struct problem *problem)
     if (ptrace(PTRACE_DETACH, child->process, NULL, NULL) == 0)
         return 0;
     return problem_set(problem, YOKE_ERROR_SYSTEM, "cannot let the process go: %s", strerror(errno));
+}
+
+int child_leave_stopped(struct child *child, struct problem *problem)
+{
+    uint64_t blocked = UINT64_C(1) << (SIGCONT - 1);
+    if (ptrace(PTRACE_SETSIGMASK, child->process, (void *)sizeof blocked, &blocked) != 0 ||
+        kill(child->process, SIGSTOP) != 0)
+        return problem_set(problem, YOKE_ERROR_SYSTEM, "cannot stop the process: %s", strerror(errno));
+    int result = child_release(child, problem);
+    if (result == 0)
+        await(child, WEXITED | WSTOPPED);
+    return result;
+}
+
+bool child_is_on_path(const char *program)
+{
+    const char *folders = getenv("PATH");
+    for (const char *folder = folders ? folders : _PATH_DEFPATH, *end;; folder = end + 1) {
+        end = strchrnul(folder, ':');
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%.*s%s%s", (int)(end - folder), folder, end == folder ? "" : "/",
+                 program);
+        if (access(path, X_OK) == 0)
+            return true;
+        if (*end == '\0')
+            return false;
+    }
 }
 
 bool child_shares_terminal(const struct child *child)

@@ -14,8 +14,9 @@ struct child_plan {
     int output;      /* its standard output and error, with no input; -1 leaves it our three streams */
     const int *keep; /* descriptors, all above 2, that it gets under the same numbers */
     int keep_count;
-    int cpu;   /* to pin it to, or -1 */
-    bool hold; /* stop it before its first instruction, until child_release() */
+    int cpu;         /* to pin it to, or -1 */
+    bool hold;       /* stop it before its first instruction, until child_release() */
+    bool debuggable; /* our other children may attach to it */
 };
 
 struct child {
@@ -29,6 +30,12 @@ struct child {
 int child_start(struct child *child, const struct child_plan *plan, struct problem *problem);
 
 int child_release(struct child *child, struct problem *problem);
+
+/* Instead of a release: leaves it stopped until SIGCONT, which it does not notice, for a debugger to attach.
+ */
+int child_leave_stopped(struct child *child, struct problem *problem);
+
+bool child_is_on_path(const char *program);
 
 /* Signals the process and, unless it shares our terminal's group, its own children. Harmless once reaped. */
 void child_signal(const struct child *child, int number);

@@ -27,6 +27,8 @@ struct boot {
     bool hears_crashes;        /* we take YOKE_SIGNAL_CRASH */
     bool hold; /* false if start follows at once: the driver may then let it run from load on */
 
+    bool debugged; /* a debugger, and not start, lets it run; it is held too */
+
     /* Set by the driver in load. */
     void *state;
     struct child child;    /* the supervisor watches it, and reaps it before finish */
@@ -55,6 +57,10 @@ struct driver {
 
     /* Sets `place` to where the core is, if that can be told. Only stop follows. */
     void (*locate)(struct boot *boot);
+
+    /* Gives a socket that speaks GDB's protocol for the core, which the driver no longer uses itself. It
+     * stays open until unload. May be NULL. */
+    int (*lend_stub)(struct boot *boot);
 
     /* Makes the child end. The core has stopped for good once it has. */
     void (*stop)(struct boot *boot);

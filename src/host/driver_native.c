@@ -71,6 +71,7 @@ static int spawn(struct boot *boot, int output, struct problem *problem)
         .output = output,
         .cpu = boot->system->cores[boot->core].cpu,
         .hold = boot->hold,
+        .debuggable = boot->debugged,
     };
     int result = arguments && environment ? child_start(&boot->child, &plan, problem)
                                           : problem_set(problem, YOKE_ERROR_SYSTEM, "out of memory");

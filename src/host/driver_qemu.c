@@ -181,6 +181,15 @@ static int freeze(struct boot *boot, struct problem *problem)
     return gdb_halt(&emulation->gdb, problem);
 }
 
+static int lend_stub(struct boot *boot)
+{
+    struct emulation *emulation = boot->state;
+    if (!emulation->gdb.is_lent)
+        console_set_time(&emulation->console);
+    emulation->gdb.is_lent = true;
+    return emulation->gdb.socket;
+}
+
 /* No gentler signal: QEMU has nothing to save, and must not shut down the serial port, which every boot
  * shares. */
 static void stop(struct boot *boot)
@@ -365,6 +374,7 @@ const struct driver driver_qemu = {
     .start = start,
     .freeze = freeze,
     .locate = locate,
+    .lend_stub = lend_stub,
     .stop = stop,
     .read = read_memory,
     .write = write_memory,

@@ -21,6 +21,8 @@ static int lost(struct problem *problem)
 
 static int send_bytes(struct gdb *gdb, const char *bytes, size_t size, struct problem *problem)
 {
+    if (gdb->is_lent)
+        return problem_set(problem, YOKE_ERROR_STATE, "a debugger has the core");
     return send(gdb->socket, bytes, size, MSG_NOSIGNAL | MSG_DONTWAIT) == (ssize_t)size ? 0 : lost(problem);
 }
 

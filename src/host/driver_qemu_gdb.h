@@ -7,6 +7,7 @@
 struct gdb {
     int socket;    /* to an emulator that was started halted */
     bool running;  /* the core, between calls */
+    bool is_lent;  /* to a user's debugger; every call fails then */
     unsigned owed; /* replies that have yet to come; above 0 between calls only after a timeout */
 };
 

@@ -1,8 +1,6 @@
 #include "host/driver_qemu_machine.h"
 
 #include <assert.h>
-#include <limits.h>
-#include <paths.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -75,19 +73,10 @@ const struct machine *machine_for(enum target target)
 
 int machine_check_emulator(const struct machine *machine, struct problem *problem)
 {
-    const char *folders = getenv("PATH");
-    for (const char *folder = folders ? folders : _PATH_DEFPATH, *end;; folder = end + 1) {
-        end = strchrnul(folder, ':');
-        char path[PATH_MAX];
-        snprintf(path, sizeof path, "%.*s%s%s", (int)(end - folder), folder, end == folder ? "" : "/",
-                 machine->emulator);
-        if (access(path, X_OK) == 0)
-            return 0;
-        if (*end == '\0')
-            return problem_set(problem, YOKE_ERROR_SYSTEM,
-                               "the emulator %s is missing; install the package %s", machine->emulator,
-                               machine->package);
-    }
+    if (child_is_on_path(machine->emulator))
+        return 0;
+    return problem_set(problem, YOKE_ERROR_SYSTEM, "the emulator %s is missing; install the package %s",
+                       machine->emulator, machine->package);
 }
 
 int machine_launch(const struct machine *machine, const struct wiring *wiring, struct child *child,

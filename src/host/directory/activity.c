@@ -57,6 +57,28 @@ struct pulse activity_take_pulse(uint32_t core)
     return pulse;
 }
 
+json_t *activity_describe_flows(void)
+{
+    json_t *rows = json_array();
+    for (struct queue *queue = queue_next(NULL); queue; queue = queue_next(queue)) {
+        json_t *senders = json_array();
+        for (uint32_t member = 0; member < directory.members_used; member++) {
+            const struct yoke_wire_outlet *outlet = yoke_outlet(member, queue->handle);
+            if (yoke_load(&outlet->queue) != queue->handle)
+                continue;
+            struct yoke_wire_lane *lane = yoke_lane(yoke_peek(&outlet->lane));
+            uint32_t puts =
+                yoke_peek(&outlet->count) / YOKE_SEQUENCE_STEP + (lane ? yoke_lane_tail(lane) : 0);
+            json_array_append_new(senders,
+                                  json_pack("{si si sI}", "member", (int)member, "core",
+                                            (int)directory.members[member].core, "puts", (json_int_t)puts));
+        }
+        json_array_append_new(rows, json_pack("{sI si so}", "handle", (json_int_t)queue->handle, "core",
+                                              (int)queue->core, "senders", senders));
+    }
+    return rows;
+}
+
 static json_t *wait_row(uint32_t member, const char *what, const char *name)
 {
     return json_pack("{si ss ss so}", "member", (int)member, "core", member_core_name(member), "for", what,

@@ -325,13 +325,15 @@ void directory_stop_trace(void)
     pthread_mutex_unlock(&mutex);
 }
 
-json_t *directory_status(void)
+json_t *directory_status(bool with_flows)
 {
     pthread_mutex_lock(&mutex);
     json_t *status = json_pack("{so}", "members", members_describe());
     objects_reclaim();
     json_object_set_new(status, "regions", storage_describe());
     json_object_set_new(status, "queues", queues_describe());
+    if (with_flows)
+        json_object_set_new(status, "flows", activity_describe_flows());
     objects_describe(status);
     json_object_set_new(status, "blocks", holdings_describe());
     json_object_set_new(status, "waits", activity_describe_waits());

@@ -64,7 +64,8 @@ int directory_start_trace(int *catalogue, struct problem *problem);
 void directory_stop_trace(void);
 
 /* A new object with the arrays "members", "regions", "queues", "pools" and one for each other kind of object,
- * whose elements are flat objects, and the numbers "names" and "undelivered". */
-json_t *directory_status(void);
+ * whose elements are flat objects, and the numbers "names" and "undelivered". "flows" has, in the order of
+ * "queues", the running count of each sender's puts. */
+json_t *directory_status(bool with_flows);
 
 #endif

@@ -111,6 +111,7 @@ void queues_report_change(uint32_t core, bool up);
 
 /* activity.c */
 struct pulse activity_take_pulse(uint32_t core);
+json_t *activity_describe_flows(void);
 json_t *activity_describe_waits(void);
 json_t *activity_describe_handshakes(void);
 

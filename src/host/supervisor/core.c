@@ -62,6 +62,7 @@ bool core_open(struct supervisor *supervisor, int id)
 
 void core_close(struct core *core)
 {
+    debugger_close(core);
     json_decref(core->failure);
     json_decref(core->last_lines);
     words_free(core->command);
@@ -114,9 +115,11 @@ static void reap(void *owner)
     struct core *core = owner;
     watch_remove(core->supervisor, &core->child_watch);
     watch_remove(core->supervisor, &core->poll_watch);
+    debugger_hear_last_words(core);
     core->boot.exit_status = child_reap(&core->boot.child, &core->boot.cause);
     if (core->driver->finish)
         core->driver->finish(&core->boot);
+    debugger_end_boot(core);
     failure_explain(core);
     clients_kill_members_of_boot(core);
 }
@@ -185,7 +188,8 @@ static int boot_image(struct core *core, char **command, unsigned flags, struct 
                                .folder = is_lead(core) ? NULL : supervisor->folder,
                                .foreground = is_lead(core),
                                .hears_crashes = supervisor->options.owns_process,
-                               .hold = flags & LOAD_HELD,
+                               .hold = flags & LOAD_HELD || core->debugger,
+                               .debugged = core->debugger,
                                .output_descriptor = -1,
                                .poll_descriptor = -1};
     core->crashed = core->watchdog.fired = false;
@@ -270,7 +274,7 @@ int core_start(struct core *core, struct problem *problem)
                                          core->command_flags, problem);
     if (result == 0) {
         show(core, true, YOKE_CORE_RUNNING); /* before the program can ask for its boot number */
-        result = core->driver->start(&core->boot, problem);
+        result = core->debugger ? debugger_hold(core, problem) : core->driver->start(&core->boot, problem);
     }
     if (result != 0) {
         if (core->image)
@@ -301,6 +305,7 @@ static void end_boot(struct core *core)
         core->driver->stop(&core->boot);
     else if (core->image && core->image->foreign)
         unload(core);
+    debugger_drop_process(core);
     if (!core->image)
         core->status.state = stopped_state(core);
 }

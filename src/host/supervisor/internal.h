@@ -60,8 +60,9 @@ struct core {
     bool up; /* as the other cores have been told */
     yoke_core_state shown_state;
     struct watchdog watchdog;
-    bool crashed;        /* and is about to die of it */
-    uint64_t first_line; /* the log's lines after this one are of this boot */
+    struct debugger *debugger; /* NULL unless --gdb names it */
+    bool crashed;              /* and is about to die of it */
+    uint64_t first_line;       /* the log's lines after this one are of this boot */
     json_t *failure, *last_lines;
 
     bool unrecovered; /* it failed, and has not been started since */
@@ -154,6 +155,15 @@ bool core_is_ending(const struct core *core);
 yoke_time core_step(struct core *core);
 void core_announce(struct core *core, bool up); /* tells the other cores, if it is news */
 
+/* debugger.c. All but the first two do nothing for a core that is not debugged. */
+int debugger_open(struct core *core, struct problem *problem);
+int debugger_hold(struct core *core, struct problem *problem); /* takes the place of the driver's start */
+/* Linux shows us a process's end only after its debugger: one of these comes before the reaping. */
+void debugger_drop_process(struct core *core);
+void debugger_hear_last_words(struct core *core);
+void debugger_end_boot(struct core *core);
+void debugger_close(struct core *core);
+
 /* watchdog.c */
 void watchdog_start(struct core *core);
 yoke_time watchdog_step(struct core *core);
@@ -204,7 +214,7 @@ enum answer requests_answer(struct client *client);
 void requests_send_last_lines(struct client *client);
 
 /* status.c: a new object, or NULL. */
-json_t *status_report(const struct supervisor *supervisor);
+json_t *status_report(const struct supervisor *supervisor, bool with_flows);
 
 static inline yoke_time earlier(yoke_time one, yoke_time other)
 {

@@ -319,7 +319,7 @@ static bool finish_document(struct exchange *exchange)
 
 static int status(struct exchange *exchange)
 {
-    json_t *report = status_report(exchange->supervisor);
+    json_t *report = status_report(exchange->supervisor, exchange->request->header.value);
     bool written = report && open_document(exchange) && json_dumpf(report, exchange->document, 0) == 0;
     json_decref(report);
     return written && finish_document(exchange) ? 0 : cannot_write_document(exchange);

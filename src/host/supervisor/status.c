@@ -33,7 +33,7 @@ static json_t *describe_core(const struct core *core)
                      program ? json_text(program) : NULL);
 }
 
-json_t *status_report(const struct supervisor *supervisor)
+json_t *status_report(const struct supervisor *supervisor, bool with_flows)
 {
     const struct system *system = supervisor->system;
     json_t *cores = json_array();
@@ -45,7 +45,7 @@ json_t *status_report(const struct supervisor *supervisor)
     json_t *report = json_pack("{so so? si so so so}", "name", json_text(system->name), "file",
                                system->path ? json_text(system->path) : NULL, "supervisor", getpid(), "cores",
                                cores, "failures", failures, "last_lines", last_lines);
-    if (json_object_update_new(report, directory_status()) == 0)
+    if (json_object_update_new(report, directory_status(with_flows)) == 0)
         return report;
     json_decref(report);
     return NULL;

@@ -174,6 +174,8 @@ int supervisor_open(struct supervisor **opened, const struct system *system,
     supervisor->directory_is_open = result == 0;
     if (result == 0 && !open_parts(supervisor))
         result = cannot_start(problem);
+    if (result == 0 && options->debugged)
+        result = debugger_open(&supervisor->cores[system_find_core(system, options->debugged)], problem);
     if (result == 0) {
         *opened = supervisor;
         return 0;

@@ -18,6 +18,7 @@ struct supervisor_options {
     int lead;                    /* in the foreground, the core that has our streams and directory; else -1 */
     char *const *lead_arguments; /* instead of the system's, unless NULL */
     int founder;                 /* a connected client's socket, ours after a successful open; or -1 */
+    const char *debugged;        /* the name of the core that waits for a debugger, or NULL */
     bool owns_process;           /* it takes over the signals that end a process, and the cores' orphans */
 };
 

@@ -38,7 +38,7 @@ yoke_time watchdog_step(struct core *core)
 {
     struct watchdog *watchdog = &core->watchdog;
     if (!core->settings->watchdog || core->status.state != YOKE_CORE_RUNNING || core_is_ending(core) ||
-        watchdog->fired || core->crashed)
+        watchdog->fired || core->crashed || core->debugger)
         return YOKE_FOREVER;
     if (yoke_now() < watchdog->look_at)
         return watchdog->look_at;

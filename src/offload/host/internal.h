@@ -10,6 +10,7 @@
 #include "host/driver_qemu_gdb.h"
 #include "host/image.h"
 #include "offload/bell.h"
+#include "offload/card.h"
 #include "port/port.h"
 
 enum {

@@ -99,6 +99,10 @@ static void *keep(void *argument)
                  : context->program.target == TARGET_NATIVE
                      ? launch_native(context, context->keeper_problem)
                      : yoke_firmware_launch(context, context->keeper_problem);
+    struct offload_card *card = offload_card_in(context->shared);
+    card->target = context->program.target;
+    card->process = context->child.process;
+    card->starts++;
     pthread_mutex_unlock(&context->lock);
     if (result == 0)
         watch(context);
@@ -111,6 +115,8 @@ static void *keep(void *argument)
         child_reap(&context->child, &ignored);
     }
     context->ending = explain(context, &end);
+    card->ending = context->ending.reason;
+    card->process = 0;
     close_once(&context->serial_port);
     close_once(&context->gdb.socket);
     pthread_mutex_unlock(&context->lock);

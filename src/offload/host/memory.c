@@ -37,7 +37,7 @@ static char *map(const yoke_context *context, void *address, size_t size, off_t 
 
 int yoke_memory_open(yoke_context *context)
 {
-    context->memory = yoke_offload_own_descriptor(memfd_create("yoke-context", MFD_CLOEXEC));
+    context->memory = yoke_offload_own_descriptor(memfd_create(OFFLOAD_MEMORY_NAME, MFD_CLOEXEC));
     context->descriptor = yoke_offload_own_descriptor(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK));
     if (context->memory < 0 || context->descriptor < 0 || !yoke_offload_region() ||
         ftruncate(context->memory, OFFLOAD_MEMORY_BYTES) != 0)
@@ -50,6 +50,7 @@ int yoke_memory_open(yoke_context *context)
         return problem_set(&yoke_offload_last_problem, YOKE_ERROR_NO_MEMORY,
                            "there is no room for a local store below 4 GiB");
     context->wire = (struct offload_wire *)(context->shared + OFFLOAD_WIRE_OFFSET);
+    *offload_card_in(context->shared) = (struct offload_card){.version = OFFLOAD_VERSION, .host = getpid()};
     return 0;
 }
 

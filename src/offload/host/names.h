@@ -7,6 +7,8 @@
 #define child_check_cpu yoke_child_check_cpu
 #define child_is_busy yoke_child_is_busy
 #define child_reap yoke_child_reap
+#define child_is_on_path yoke_child_is_on_path
+#define child_leave_stopped yoke_child_leave_stopped
 #define child_release yoke_child_release
 #define child_shares_terminal yoke_child_shares_terminal
 #define child_signal yoke_child_signal

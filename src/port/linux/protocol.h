@@ -33,7 +33,7 @@ enum yoke_request_kind {
     YOKE_REQUEST_SYMBOL,   /* data: the name; gives the address, as a uint64_t */
     YOKE_REQUEST_READ,     /* value: the address; size; gives the bytes */
     YOKE_REQUEST_WRITE,    /* value: the address; data */
-    YOKE_REQUEST_STATUS,   /* gives a file of JSON */
+    YOKE_REQUEST_STATUS,   /* gives a file of JSON; value: 1 to have the queues' "flows" in it */
     YOKE_REQUEST_LOG, /* value: the last line seen. Gives a file of the later ones, the last one's number in
                          `value`, and 1 in `result` if some were no longer kept */
     YOKE_REQUEST_FOLLOW, /* the same, but waits for a line */
@@ -50,8 +50,8 @@ enum yoke_request_kind {
     YOKE_REQUEST_DEVICE_FOLDER, /* gives YOKE_FOLDER_BYTES of text */
     YOKE_REQUEST_DEVICES, /* value: a size. Gives the file, of at least that size, in which models of devices
                              keep what cores share */
-    YOKE_REQUEST_TRACE,         /* members record until this connection ends. Gives the header's `tracing` in
-                                   `result`, the memory, the catalogue and each core's doorbell */
+    YOKE_REQUEST_TRACE,   /* members record until this connection ends. Gives the header's `tracing` in
+                             `result`, the memory, the catalogue and each core's doorbell */
     YOKE_REQUEST_KINDS
 };
 

@@ -185,7 +185,7 @@ static uint32_t have_both(enum step step)
 
 static void inspect(void)
 {
-    json_t *status = directory_status();
+    json_t *status = directory_status(true);
     REQUIRE(status);
     json_decref(status);
     for (int core = 0; core < 2; core++)
