@@ -30,8 +30,9 @@ int main(int argc, char **argv)
     pthread_t runner;
     if (yoke_context_load(echoing, program) < 0 || pthread_create(&runner, NULL, run_echo, echoing) != 0)
         return 1;
-    for (uint32_t word; yoke_context_send(echoing, 1, YOKE_FOREVER) == YOKE_OK &&
-                        yoke_context_receive(echoing, YOKE_MAILBOX_OUT, &word, YOKE_FOREVER) == YOKE_OK;)
-        yoke_sleep_until(yoke_after_ms(2));
-    return 1;
+    for (uint32_t word;; yoke_sleep_until(yoke_after_ms(2))) {
+        /* Neither waits, since the run may not have begun. */
+        yoke_context_send(echoing, 1, YOKE_NO_WAIT);
+        yoke_context_receive(echoing, YOKE_MAILBOX_OUT, &word, YOKE_NO_WAIT);
+    }
 }

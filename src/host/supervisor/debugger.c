@@ -127,7 +127,10 @@ static int borrow_stub(struct debugger *debugger)
     if (stub < 0 || debugger->is_held)
         return stub;
     char stale[4096];
-    send(stub, "\003", 1, MSG_NOSIGNAL);
+    static const char halt_and_attach[] =
+        "\003$vAttach;1#37"; /* after a detach QEMU would crash without it */
+    send(stub, halt_and_attach, sizeof halt_and_attach - 1, MSG_NOSIGNAL);
+    poll(&(struct pollfd){.fd = stub, .events = POLLIN}, 1, SEND_SECONDS * 1000);
     while (poll(&(struct pollfd){.fd = stub, .events = POLLIN}, 1, SETTLE_MILLISECONDS) > 0 &&
            recv(stub, stale, sizeof stale, MSG_DONTWAIT) > 0)
         continue;
