@@ -303,6 +303,24 @@ static void no_core_outlives_its_host(void **state)
     }
 }
 
+static void a_load_notices_that_an_image_has_changed(void **state)
+{
+    (void)state;
+    FILE *file = fopen(image_path, "rb");
+    static _Alignas(16) char bytes[4 << 20];
+    size_t size = fread(bytes, 1, sizeof bytes, file);
+    fclose(file);
+    yoke_program program = {sizeof program, bytes, core_program.toe_shadow};
+    yoke_context *context;
+    SUCCEEDS(yoke_context_create(0, NULL, &context));
+    SUCCEEDS(yoke_context_load(context, &program));
+    for (char *name; (name = memmem(bytes, size, ".yoke.offload", strlen(".yoke.offload")));)
+        name[1] = 'j';
+    assert_int_equal(yoke_context_load(context, &program), YOKE_ERROR_IMAGE);
+    expect(run(context, JOB_COUNT, 1), YOKE_STOP_EXIT, 2);
+    SUCCEEDS(yoke_context_destroy(context));
+}
+
 static void bad_handles_and_images_are_refused(void **state)
 {
     (void)state;
@@ -426,6 +444,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(faults_are_reported_even_if_the_host_ignores_its_children),
         cmocka_unit_test(destroying_ends_a_run_and_spares_other_children),
         cmocka_unit_test(no_core_outlives_its_host),
+        cmocka_unit_test(a_load_notices_that_an_image_has_changed),
         cmocka_unit_test(bad_handles_and_images_are_refused),
         cmocka_unit_test(the_host_lets_its_cores_past_yama),
         cmocka_unit_test(a_flag_spares_cores_a_filter_that_kills),

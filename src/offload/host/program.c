@@ -123,6 +123,51 @@ static int describe(const struct image *image, const yoke_program *program, stru
     return 0;
 }
 
+/* The file of the last image that was loaded, under `lock`. Contexts mostly load the same program, and making
+ * its file is a large part of starting one. */
+static struct {
+    const void *origin, *bytes;
+    size_t size;
+    int file;
+} last;
+
+static int make_last(const void *origin, size_t size)
+{
+    int file = yoke_offload_own_descriptor(memfd_create("yoke-core", MFD_CLOEXEC));
+    ssize_t written = file < 0 ? -1 : write(file, origin, size);
+    void *bytes = written == (ssize_t)size ? mmap(NULL, size, PROT_READ, MAP_SHARED, file, 0) : MAP_FAILED;
+    if (bytes == MAP_FAILED) {
+        int result = written != (ssize_t)size && (written >= 0 || errno == EFAULT || errno == EINVAL)
+                         ? problem_set(&yoke_offload_last_problem, YOKE_ERROR_IMAGE,
+                                       "the program's image is truncated or damaged")
+                         : yoke_offload_cannot("copy a program");
+        if (file >= 0)
+            close(file);
+        return result;
+    }
+    if (last.bytes) {
+        munmap((void *)last.bytes, last.size);
+        close(last.file);
+    }
+    last.origin = origin;
+    last.bytes = bytes;
+    last.size = size;
+    last.file = file;
+    return 0;
+}
+
+/* Returns a new descriptor of a file that holds these bytes, or an error. */
+static int file_with(const void *origin, size_t size)
+{
+    pthread_mutex_lock(&lock);
+    bool same = last.origin == origin && last.size == size && memcmp(last.bytes, origin, size) == 0;
+    int result = same ? 0 : make_last(origin, size);
+    if (result == 0 && (result = fcntl(last.file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)) < 0)
+        result = yoke_offload_cannot("copy a program");
+    pthread_mutex_unlock(&lock);
+    return result;
+}
+
 int yoke_program_copy(const yoke_program *program, struct loaded_program *copy)
 {
     struct problem *problem = &yoke_offload_last_problem;
@@ -134,15 +179,12 @@ int yoke_program_copy(const yoke_program *program, struct loaded_program *copy)
         return problem_set(problem, YOKE_ERROR_IMAGE,
                            "the handle holds no ELF image; make one with `yoke embed`");
 
-    *copy =
-        (struct loaded_program){.file = yoke_offload_own_descriptor(memfd_create("yoke-core", MFD_CLOEXEC))};
-    ssize_t written = copy->file < 0 ? -1 : write(copy->file, program->elf_image, size);
-    void *bytes = MAP_FAILED;
-    int result;
-    if (written != (ssize_t)size && (written >= 0 || errno == EFAULT || errno == EINVAL)) {
-        result = problem_set(problem, YOKE_ERROR_IMAGE, "the program's image is truncated or damaged");
-    } else if (written < 0 ||
-               (bytes = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE, copy->file, 0)) == MAP_FAILED) {
+    int result = file_with(program->elf_image, size);
+    if (result < 0)
+        return result;
+    *copy = (struct loaded_program){.file = result};
+    void *bytes = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE, copy->file, 0);
+    if (bytes == MAP_FAILED) {
         result = yoke_offload_cannot("copy a program");
     } else {
         struct image *image = image_parse("the program", bytes, size, problem);
