@@ -10,6 +10,14 @@ yoke_glob(peer_sources *.c *.cpp)
 list(FILTER peer_sources EXCLUDE REGEX "/bench/(bios|keystone|trace|caches|rpmsg|offload)/[^/]*$")
 yoke_program(bench-pipeline TARGET native OUTPUT pipeline SOURCES caches/pipeline.c)
 yoke_program(bench-pipeline-checked TARGET checked OUTPUT pipeline-checked SOURCES caches/pipeline.c)
+# Scalar code in both, since hooks keep a loop from being vectorised.
+set(kernel_options -O2 -fno-tree-vectorize)
+yoke_program(bench-kernels TARGET native OUTPUT kernels SOURCES ../tests/profile/kernels.c OPTIONS ${kernel_options})
+add_custom_command(OUTPUT kernels-instrumented
+    COMMAND yoke-cli cc --instrument ${kernel_options} "${PROJECT_SOURCE_DIR}/tests/profile/kernels.c"
+            -o kernels-instrumented
+    DEPENDS yoke-cli yoke-checked ../tests/profile/kernels.c VERBATIM)
+add_custom_target(bench-kernels-instrumented DEPENDS kernels-instrumented)
 yoke_program(bench-bios TARGET native OUTPUT yoke-bench-bios API bios
              SOURCES bios/task.c syslink_streams_side.c ../src/bench/payload.c)
 yoke_program(bench-rpmsg-echo TARGET native OUTPUT rpmsg-echo SOURCES rpmsg/echo.c)
@@ -19,11 +27,13 @@ yoke_program(bench-median TARGET native OUTPUT median.spe SOURCES ../examples/ce
 yoke_program(bench TARGET native OUTPUT yoke-bench SOURCES ${peer_sources} ../examples/cell/filter.c
              API syslink spe
              OPTIONS "-DBENCH_BIOS_PROGRAM=\"${CMAKE_CURRENT_BINARY_DIR}/yoke-bench-bios\""
+                     "-DBENCH_KERNELS=\"${CMAKE_CURRENT_BINARY_DIR}/kernels\""
                      "-DBENCH_PIPELINE=\"${CMAKE_CURRENT_BINARY_DIR}/pipeline\""
                      "-DBENCH_RPMSG_ECHO=\"${CMAKE_CURRENT_BINARY_DIR}/rpmsg-echo\""
                      "-DBENCH_OFFLOAD_CORE=\"${CMAKE_CURRENT_BINARY_DIR}/offload-core\""
              LIBRARIES yoke-harness PkgConfig::PEERS iceoryx_binding_c::iceoryx_binding_c)
 add_dependencies(bench yoke-cli bench-rpmsg-echo yoke-check-caches bench-pipeline bench-pipeline-checked bench-bios)
+add_dependencies(bench bench-kernels bench-kernels-instrumented)
 yoke_embed(bench bench_core bench-offload-core)
 yoke_embed(bench median_program bench-median)
 if(YOKE_HAS_WINDOWS)

@@ -98,7 +98,7 @@ void reading_close(struct reading *reading)
     for (struct named_site *site = reading->sites; site < reading->sites + reading->site_count; site++) {
         json_decref(site->function);
         json_decref(site->file);
-        json_decref(site->as_first_use);
+        json_decref(site->data_name);
     }
     free(reading->sites);
     free(reading->modules);
@@ -126,12 +126,14 @@ const char *reading_name_datum(struct reading *reading, uint32_t model, struct r
     if (symbol)
         return symbol;
     struct named_site *site = reading_site(reading, datum.first_site);
+    if (!site || !site->line) /* such as the memset() in firmware's malloc() */
+        site = reading_site(reading, datum.last_site);
     if (!site)
         return UNKNOWN;
-    if (!site->as_first_use)
-        site->as_first_use =
-            allocated(site->line ? json_sprintf("data first used at %s:%d",
-                                                basename(json_string_value(site->file)), site->line)
-                                 : json_sprintf("data first used in %s", json_string_value(site->function)));
-    return json_string_value(site->as_first_use);
+    if (!site->data_name)
+        site->data_name =
+            allocated(site->line ? json_sprintf("data used at %s:%d", basename(json_string_value(site->file)),
+                                                site->line)
+                                 : json_sprintf("data used in %s", json_string_value(site->function)));
+    return json_string_value(site->data_name);
 }

@@ -13,9 +13,9 @@ struct named_site {
     const struct recorded_site *record;
     uint32_t core;
     json_t *function;
-    json_t *file;         /* a string, or null */
-    int line;             /* or 0 */
-    json_t *as_first_use; /* the name of data that it was the first to use; made on demand */
+    json_t *file;      /* a string, or null */
+    int line;          /* or 0 */
+    json_t *data_name; /* for data without a symbol that it uses; made on demand */
 };
 
 struct loaded_module {

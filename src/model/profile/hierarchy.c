@@ -16,7 +16,7 @@ void yoke_hierarchy_begin(struct hierarchy *hierarchy, const struct geometry *ge
 
 static struct recorded_datum datum_of(const struct line *line)
 {
-    return (struct recorded_datum){line->address, line->first_site};
+    return (struct recorded_datum){line->address, line->first_site, line->last_site};
 }
 
 static __attribute__((noinline)) struct recorded_victim *add_victim(struct recorder *recorder,
@@ -54,10 +54,11 @@ LEVEL_INLINE void count(struct recorder *recorder, enum cache_id cache, struct r
         return;
     }
     counts->misses++;
+    lookup.line->last_site = recorder_offset(recorder, site);
     counts->thrashes += lookup.evicted != NULL;
     if (lookup.outcome == OUTCOME_COLD_MISS) {
         counts->cold_misses++;
-        lookup.line->first_site = recorder_offset(recorder, site);
+        lookup.line->first_site = lookup.line->last_site;
     } else if (lookup.outcome == OUTCOME_CONFLICT_MISS) {
         counts->conflict_misses++;
         note_conflict(recorder, cache, site, lookup.line);

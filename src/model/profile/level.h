@@ -2,7 +2,8 @@
  * It holds no data.
  *
  * To tell conflicts from lack of capacity it also keeps the lines that a fully associative cache of the same
- * size would hold, as a list by age. */
+ * size would hold, as a history of uses. A new use blanks the line's earlier entry. A linked list
+ * would do the same, but makes each access wait for the stores of the one before. */
 #ifndef YOKE_MODEL_PROFILE_LEVEL_H
 #define YOKE_MODEL_PROFILE_LEVEL_H
 
@@ -14,11 +15,11 @@
 
 /* What is known of a line of memory, whether or not the cache has it. */
 struct line {
-    struct line *newer, *older; /* `newer` is NULL unless it is in the list */
-    struct line *evictor;       /* what last pushed it out of its set; NULL if nothing has yet */
-    uint64_t address : 63;      /* of the access that last brought it in */
+    struct line **entry;   /* in the history; NULL unless the fully associative cache has it */
+    struct line *evictor;  /* what last pushed it out of its set; NULL if nothing has yet */
+    uint64_t address : 63; /* of the access that last brought it in */
     uint64_t dirty : 1;
-    uint32_t first_site, victim; /* in the recording; for the level's user */
+    uint32_t first_site, last_site, victim; /* in the recording; for the level's user */
 };
 
 #define TAG_EMPTY UINT64_MAX
@@ -36,8 +37,8 @@ struct level {
     uint64_t set_mask;
     uint32_t line_shift;
     struct cache_shape shape;
-    struct line ends; /* its `older` is the newest in the list, and its `newer` the oldest */
-    uint32_t room;    /* in the list */
+    struct line **next_entry, **oldest_entry, **history, **history_end;
+    uint32_t room; /* lines that the fully associative cache can still take */
     struct page *pages[PAGE_BUCKETS];
     struct page *unused, *unused_end;
 };
@@ -61,6 +62,9 @@ void yoke_level_begin(struct level *level, const struct cache_shape *shape);
 /* The record of a line, which is made on first use. */
 struct line *yoke_level_line(struct level *level, uint64_t tag);
 
+/* Moves the history's entries to its start. */
+void yoke_level_close_gaps(struct level *level);
+
 #define LEVEL_INLINE static inline __attribute__((always_inline))
 
 LEVEL_INLINE struct way *level_set(const struct level *level, uint64_t tag)
@@ -68,35 +72,34 @@ LEVEL_INLINE struct way *level_set(const struct level *level, uint64_t tag)
     return level->ways + (tag & level->set_mask) * level->shape.ways;
 }
 
-LEVEL_INLINE void level_unlink(struct line *line)
+/* The history has room for it. */
+LEVEL_INLINE void level_append(struct level *level, struct line *line)
 {
-    line->newer->older = line->older;
-    line->older->newer = line->newer;
-}
-
-LEVEL_INLINE void level_link_newest(struct level *level, struct line *line)
-{
-    line->newer = &level->ends;
-    line->older = level->ends.older;
-    level->ends.older->newer = line;
-    level->ends.older = line;
+    struct line **entry = level->next_entry;
+    level->next_entry = entry + 1;
+    *entry = line;
+    line->entry = entry;
 }
 
 /* Returns whether the fully associative cache had the line. */
 LEVEL_INLINE bool level_make_newest(struct level *level, struct line *line)
 {
-    bool listed = line->newer;
-    if (listed) {
-        level_unlink(line);
+    if (__builtin_expect(level->next_entry == level->history_end, 0))
+        yoke_level_close_gaps(level);
+    bool was_held = line->entry;
+    if (was_held) {
+        *line->entry = NULL;
     } else if (level->room) {
         level->room--;
     } else {
-        struct line *oldest = level->ends.newer;
-        level_unlink(oldest);
-        oldest->newer = NULL;
+        struct line **oldest = level->oldest_entry;
+        while (!*oldest)
+            oldest++;
+        (*oldest)->entry = NULL;
+        level->oldest_entry = oldest + 1;
     }
-    level_link_newest(level, line);
-    return listed;
+    level_append(level, line);
+    return was_held;
 }
 
 /* Settles the usual access, to the line that its set used last. NULL means that level_use() is needed. */
@@ -106,7 +109,10 @@ LEVEL_INLINE struct line *level_use_again(struct level *level, uint64_t tag)
     if (way->tag != tag)
         return NULL;
     struct line *line = way->line;
-    level_make_newest(level, line);
+    if (!line->entry || level->next_entry == level->history_end)
+        return NULL;
+    *line->entry = NULL;
+    level_append(level, line);
     return line;
 }
 

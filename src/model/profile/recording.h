@@ -81,10 +81,10 @@ struct recorded_site {
     uint32_t next;         /* in the model's hash table */
 };
 
-/* Enough to name some data: by its symbol, or else by the code that first used its line. */
+/* Enough to name some data: by its symbol, or else by the code that used its line. */
 struct recorded_datum {
     uint64_t address;
-    uint32_t first_site;
+    uint32_t first_site, last_site; /* that missed it */
 };
 
 #define VICTIM_SAMPLES 3u
