@@ -10,11 +10,9 @@ yoke_glob(peer_sources *.c *.cpp)
 list(FILTER peer_sources EXCLUDE REGEX "/bench/(bios|keystone|trace|caches|rpmsg|offload)/[^/]*$")
 yoke_program(bench-pipeline TARGET native OUTPUT pipeline SOURCES caches/pipeline.c)
 yoke_program(bench-pipeline-checked TARGET checked OUTPUT pipeline-checked SOURCES caches/pipeline.c)
-# Scalar code in both, since hooks keep a loop from being vectorised.
-set(kernel_options -O2 -fno-tree-vectorize)
-yoke_program(bench-kernels TARGET native OUTPUT kernels SOURCES ../tests/profile/kernels.c OPTIONS ${kernel_options})
+yoke_program(bench-kernels TARGET native OUTPUT kernels SOURCES ../tests/profile/kernels.c)
 add_custom_command(OUTPUT kernels-instrumented
-    COMMAND yoke-cli cc --instrument ${kernel_options} "${PROJECT_SOURCE_DIR}/tests/profile/kernels.c"
+    COMMAND yoke-cli cc --instrument -O2 "${PROJECT_SOURCE_DIR}/tests/profile/kernels.c"
             -o kernels-instrumented
     DEPENDS yoke-cli yoke-checked ../tests/profile/kernels.c VERBATIM)
 add_custom_target(bench-kernels-instrumented DEPENDS kernels-instrumented)

@@ -3,12 +3,13 @@
 # shellcheck source=common.sh
 . "$(dirname "$(realpath "$0")")/common.sh"
 
-# Hooks keep a loop from being vectorised, and that would change the order of its accesses.
-options=(-O2 -g -fno-tree-vectorize "$here/kernels.c")
+options=(-O2 -g "$here/kernels.c")
 gcc "${options[@]}" -no-pie -Wl,-z,noseparate-code -o plain
 yoke cc --instrument "${options[@]}" -o native
 for target; do
-    yoke cc --target "$target" "${options[@]}" -o "$target"
+    # Without constants among the instructions, which are loads that the program under Cachegrind does not make.
+    [[ $target == m33 ]] && same=(-mslow-flash-data) || same=()
+    yoke cc --target "$target" "${same[@]}" "${options[@]}" -o "$target"
 done
 
 for geometry in 32768,4,64 16384,1,32 65536,8,128 8192,2,64; do
@@ -26,6 +27,8 @@ for geometry in 32768,4,64 16384,1,32 65536,8,128 8192,2,64; do
         theirs=$(awk -v name="fn=$kernel" '/^fn=/ { on = $0 == name } on && /^[0-9]/ { sum += $6 + $9 }
                                            END { print sum }' counts)
         for target in native "$@"; do
+            # There it runs out of registers, and so makes accesses to its stack that the others do not.
+            [[ $target/$kernel != m33/butterflies ]] || continue
             ours=$(jq --arg core "$target" --arg name $kernel \
                 '.functions[] | select(.core == $core and .name == $name).data_misses' profile.json)
             echo "$geometry $kernel $target: $ours against $theirs"

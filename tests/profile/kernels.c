@@ -10,8 +10,9 @@
 #define POINTS 16384
 #define NODES 32768
 
-/* One variable, so that the linker has no say in what collides. */
-_Alignas(65536) struct {
+/* One variable, so that the linker has no say in what collides. Volatile, so that every build makes the
+ * same accesses in the same order. */
+_Alignas(65536) volatile struct {
     int32_t left[SIDE][SIDE + 4], right[SIDE][SIDE + 4], product[SIDE][SIDE + 4];
     int32_t square[2 * SIDE][2 * SIDE], turned[2 * SIDE][2 * SIDE];
     int32_t real[POINTS], imaginary[POINTS];
