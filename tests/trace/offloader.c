@@ -1,16 +1,14 @@
 /* offloader IMAGE: a host for `yoke top` to find. One context stays empty, one has crashed twice, and one
- * echoes words for ever. The image is that of the offload tests' core. */
+ * echoes words for ever. The image is offloaded.c. */
 #include <pthread.h>
 
 #include <yoke/offload.h>
 #include <yoke/wait.h>
 
-#include "../offload/jobs.h"
-
 static void *run_echo(void *context)
 {
     yoke_stop stop;
-    yoke_context_run(context, (uint64_t[YOKE_CONTEXT_ARGUMENTS]){JOB_ECHO}, &stop);
+    yoke_context_run(context, NULL, &stop);
     return NULL;
 }
 
@@ -25,7 +23,7 @@ int main(int argc, char **argv)
         yoke_stop stop;
         if (yoke_context_load(crashed, program) < 0)
             return 1;
-        yoke_context_run(crashed, (uint64_t[YOKE_CONTEXT_ARGUMENTS]){JOB_ABORT}, &stop);
+        yoke_context_run(crashed, (uint64_t[YOKE_CONTEXT_ARGUMENTS]){1}, &stop);
     }
     pthread_t runner;
     if (yoke_context_load(echoing, program) < 0 || pthread_create(&runner, NULL, run_echo, echoing) != 0)

@@ -47,7 +47,7 @@ eventually on_screen '^  blocks +HOST .* 64 +8 +7$'
 yoke restart DSP
 eventually on_screen "^  DSP +$target +running .* 1$"
 
-"$build/tests/trace/offloader" "$build/tests/offload/core-$target" >/dev/null 2>&1 &
+"$build/tests/trace/offloader" "$build/tests/trace/offloaded-$target" >/dev/null 2>&1 &
 offloader=$!
 yoke down
 eventually on_screen "^  offloader +$offloader\.0 +- +empty +- "
