@@ -12,6 +12,7 @@
 #define YOKE_YOKE_H
 
 #include <yoke/core.h>
+#include <yoke/counter.h>
 #include <yoke/dma.h>
 #include <yoke/error.h>
 #include <yoke/event.h>

@@ -162,6 +162,8 @@ YOKE_WIRE_SIZE(struct yoke_wire_core, 48);
 #define YOKE_WAIT_PLACE 0xF0000000u /* plus the number of a line of the area */
 #define YOKE_WIRE_WAITS 16u
 
+#define YOKE_WIRE_COUNTER_WORDS 64u /* see counters/status_wire.h */
+
 enum yoke_operation {
     YOKE_ASK_CREATE, /* kind, name, data: parameters; gives a handle, opened. For a value: data is the value
                       */
@@ -227,13 +229,14 @@ struct yoke_wire_member {
     struct {
         yoke_word notices[YOKE_NOTICES];
         yoke_word will;
-    } shown[YOKE_CORES_MAX];         /* by the core that they are for */
+    } shown[YOKE_CORES_MAX]; /* by the core that they are for */
+    YOKE_LINE yoke_word counters[YOKE_WIRE_COUNTER_WORDS];
     struct yoke_wire_signal general; /* answers, names, gates, blocks, room for an event */
     struct yoke_wire_signal events;
     YOKE_LINE struct yoke_wire_bell bell;
     YOKE_LINE yoke_word alive; /* a hint: set by the member, cleared by the watchdog */
 };
-YOKE_WIRE_SIZE(struct yoke_wire_member, 3072);
+YOKE_WIRE_SIZE(struct yoke_wire_member, 3328);
 
 /* The events from one member to another. */
 struct yoke_wire_events {

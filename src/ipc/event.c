@@ -3,6 +3,7 @@
 #include <yoke/event.h>
 
 #include "base/wait.h"
+#include "counters/tasks.h"
 #include "ipc/event.h"
 
 static struct {
@@ -70,6 +71,8 @@ static void deliver(yoke_time deadline)
     struct yoke_wire_signal *signal = &yoke_local.self->events;
     struct delivery delivery;
     uint32_t channels = 0;
+    if (!YOKE_PORT_THREADS && yoke_counters_serve)
+        yoke_counters_serve(); /* they share the doorbell */
     if (deadline == YOKE_NO_WAIT)
         yoke_signal_watch(signal, &channels); /* so that the next event interrupts again */
     if (!YOKE_PORT_THREADS)

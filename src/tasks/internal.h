@@ -18,7 +18,8 @@ struct yoke_task {
     struct yoke_task *next;
     struct yoke_task **line; /* the one that it stands in; NULL once it has ended */
     enum yoke_task_order order;
-    int result; /* of its last block */
+    int result;     /* of its last block */
+    uint32_t label; /* for the counters */
     struct yoke_task_wait wait;
     struct yoke_task_settings settings;
     struct yoke_port_context *context;

@@ -5,6 +5,7 @@
  * the scheduler, which makes it on the task's behalf whenever success would let that task run. */
 #include <limits.h>
 
+#include "counters/tasks.h"
 #include "ipc/event.h"
 #include "tasks/internal.h"
 
@@ -205,11 +206,18 @@ YOKE_COLD void start_watching(void)
         yoke_port_interrupt_on_ring(ticket);
 }
 
+YOKE_HOT void become(uintptr_t caller)
+{
+    yoke_task_caller = caller;
+    if (YOKE_UNLIKELY(yoke_counters_follow_task))
+        yoke_counters_follow_task();
+}
+
 YOKE_HOT void dispatch(void)
 {
     struct yoke_task *next;
     scheduler->in_interrupt = true;
-    yoke_task_caller = (uintptr_t)scheduler + 1;
+    become((uintptr_t)scheduler + 1);
     do {
         bool has_looked = !chosen();
         if (has_looked)
@@ -220,6 +228,8 @@ YOKE_HOT void dispatch(void)
             watch.alarm = YOKE_FOREVER;
             watch.patient = false;
             run_timers();
+            if (yoke_counters_serve)
+                yoke_counters_serve();
             has_looked = false;
         }
         if (!has_looked)
@@ -228,7 +238,7 @@ YOKE_HOT void dispatch(void)
             start_watching();
     } while (!(next = chosen()));
     alarm_by(first_deadline());
-    yoke_task_caller = (uintptr_t)next;
+    become((uintptr_t)next);
     scheduler->in_interrupt = false;
     scheduler->changed = false;
 
@@ -311,6 +321,20 @@ static bool interrupt(bool safe)
     if (safe)
         release_slowly();
     return safe;
+}
+
+void yoke_tasks_interrupt(bool at_once)
+{
+    scheduler->pending = true;
+    if (!(at_once && yoke_on_task_thread && !yoke_port_is_locked() && interrupt(true)))
+        yoke_port_set_alarm(yoke_port_now());
+}
+
+uint32_t *yoke_task_label(void)
+{
+    bool is_task = yoke_task_caller && yoke_task_caller % 2 == 0;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): it is ahead of `current` during a switch */
+    return is_task ? &((struct yoke_task *)yoke_task_caller)->label : NULL;
 }
 
 /* Blocking */

@@ -338,6 +338,7 @@ json_t *directory_status(bool with_flows)
     json_object_set_new(status, "blocks", holdings_describe());
     json_object_set_new(status, "waits", activity_describe_waits());
     json_object_set_new(status, "handshakes", activity_describe_handshakes());
+    json_object_set_new(status, "counters", counters_describe());
     json_object_set_new(status, "names", json_integer(names_count()));
     json_object_set_new(status, "undelivered", json_integer((json_int_t)directory.undelivered));
     pthread_mutex_unlock(&mutex);

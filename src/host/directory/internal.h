@@ -115,6 +115,9 @@ json_t *activity_describe_flows(void);
 json_t *activity_describe_waits(void);
 json_t *activity_describe_handshakes(void);
 
+/* counters.c */
+json_t *counters_describe(void);
+
 /* holdings.c */
 struct object;
 void holdings_count_message(json_t *rows, const struct object *object,

@@ -163,6 +163,8 @@ static void withdraw_activity(uint32_t member)
     yoke_poke(&yoke_member(member)->attached, 0);
     for (uint32_t slot = 0; slot < YOKE_WIRE_WAITS; slot++)
         yoke_poke(&yoke_member(member)->waits[slot], 0);
+    for (uint32_t word = 0; word < YOKE_WIRE_COUNTER_WORDS; word++)
+        yoke_poke(&yoke_member(member)->counters[word], 0);
 }
 
 void members_release(uint32_t member, bool died)

@@ -8,7 +8,6 @@
 #include "model/plugin/qemu.h"
 #include "model/profile/step.h"
 
-#pragma weak yoke_probe_step
 #define BANKS_MAX 8
 #define HOST_PAGE 4096u
 

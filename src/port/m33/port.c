@@ -7,6 +7,7 @@
 
 #include "port/bare/bare.h"
 #include "port/bare/device.h"
+#include "port/cycles.h"
 #include "port/m33/machine.h"
 
 struct timer {
@@ -101,6 +102,12 @@ yoke_time yoke_port_now(void)
     uint64_t roughly = (uint64_t)SECONDS_SINCE_RESET * TICKS_PER_SECOND;
     int32_t correction = (int32_t)(~CLOCK->value - (uint32_t)roughly);
     return (roughly + (uint64_t)correction) * TICK_NANOSECONDS + 1;
+}
+
+/* The timer counts the processor's clock. QEMU does not have the debug unit's own cycle counter. */
+uint64_t yoke_port_cycles(void)
+{
+    return yoke_port_now() / TICK_NANOSECONDS;
 }
 
 void yoke_port_ring(uint32_t member, uint32_t channels)

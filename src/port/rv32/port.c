@@ -3,6 +3,7 @@
 #include "port/port.h"
 
 #include "port/bare/bare.h"
+#include "port/cycles.h"
 #include "port/rv32/machine.h"
 #include "port/rv32/registers.h"
 
@@ -81,6 +82,17 @@ static uint64_t read_ticks(void)
         if (high == CLOCK_HIGH)
             return (uint64_t)high << 32 | low;
     }
+}
+
+uint64_t yoke_port_cycles(void)
+{
+    uint32_t high, low, again;
+    do {
+        READ_CSR(mcycleh, high);
+        READ_CSR(mcycle, low);
+        READ_CSR(mcycleh, again);
+    } while (high != again);
+    return (uint64_t)high << 32 | low;
 }
 
 yoke_time yoke_port_now(void)
