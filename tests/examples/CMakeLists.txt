@@ -7,6 +7,8 @@ foreach(target native ${YOKE_FIRMWARE_TARGETS})
              COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/matvec.sh" $<TARGET_FILE:yoke-cli> ${target})
     add_test(NAME examples.radar.${target}
              COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/radar.sh" $<TARGET_FILE:yoke-cli> ${target})
+    add_test(NAME examples.fft.${target}
+             COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/fft.sh" $<TARGET_FILE:yoke-cli> ${target})
 endforeach()
 
 pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
