@@ -95,8 +95,8 @@ int main(int count, char **arguments)
     int shift = count > 1 && strcmp(arguments[1], "apart") == 0 ? SHIFT : 0;
     struct signal signal = {real_a, imaginary_a + shift}, spare = {real_b, imaginary_b + shift};
     for (int k = 0; k < HALF; k++) {
-        twiddles[k][0] = (int16_t)(ONE * cos(M_PI * k / HALF));
-        twiddles[k][1] = (int16_t)(-ONE * sin(M_PI * k / HALF));
+        twiddles[k][0] = (int16_t)(ONE * cos(2 * M_PI * k / BLOCK));
+        twiddles[k][1] = (int16_t)(-ONE * sin(2 * M_PI * k / BLOCK));
     }
 
     yoke_counter counter;

@@ -87,9 +87,11 @@ _Static_assert(sizeof(struct yoke_probe) == 2208 && sizeof(yoke_flow_record) == 
                "firmware and the plugin share the probe");
 _Static_assert(sizeof(struct yoke_probe) <= YOKE_PROBE_BYTES_MAX, "the plugin maps no more");
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `number` is declared */
 #define FOR_EACH_BIT(number, bits, limit)                                     \
     for (unsigned number = 0; number < (limit) && (bits) >> number; number++) \
         if ((bits) >> number & 1)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline bool probe_is_for_this_task(const struct yoke_probe *probe, const struct probe_counter *counter)
 {

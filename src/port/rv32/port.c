@@ -87,12 +87,13 @@ static uint64_t read_ticks(void)
 uint64_t yoke_port_cycles(void)
 {
     uint32_t high, low, again;
-    do {
+    for (;;) {
         READ_CSR(mcycleh, high);
         READ_CSR(mcycle, low);
         READ_CSR(mcycleh, again);
-    } while (high != again);
-    return (uint64_t)high << 32 | low;
+        if (high == again)
+            return (uint64_t)high << 32 | low;
+    }
 }
 
 yoke_time yoke_port_now(void)
