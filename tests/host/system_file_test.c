@@ -133,7 +133,7 @@ static void every_key(void **state)
     assert_string_equal(regions[1].name, "SR1");
     assert_int_equal(regions[1].cores, 6);
     assert_int_equal(regions[1].owner, 1);
-    struct system_limits limits = {5, 64, 7, 8, 9, 1 << 20};
+    struct system_limits limits = {5, 64, 7, 8, 9, 1 << 20, 0, 0};
     assert_memory_equal(&system->limits, &limits, sizeof limits);
     system_free(system);
 }
@@ -275,7 +275,8 @@ static void mistakes_get_line_and_cause(void **state)
 
 static FILE *m33_file(uint64_t region_size)
 {
-    FILE *file = begin_file("cores: [{name: HOST}, {name: MCU, target: m33}]\nlimits: {state: 1M}\n");
+    FILE *file =
+        begin_file("cores: [{name: HOST}, {name: MCU, target: m33}]\nlimits: {state: 1M, trace: 4K}\n");
     fprintf(file, "regions: [{size: %llu}]\n", (unsigned long long)region_size);
     return file;
 }
@@ -290,6 +291,14 @@ static void memory_fits_to_the_byte(void **state)
     uint64_t room = (16 << 20) - layout.area_size;
     system_free(accepted(m33_file(room)));
     refused(m33_file(room + 1), 3, "which is 1 too many");
+}
+
+static void trace_rings_yield_to_regions(void **state)
+{
+    (void)state;
+    system_free(accepted(begin_file("cores: [{name: MCU, target: m33}]\nregions: [{size: 12M}]\n")));
+    refused(begin_file("cores: [{name: MCU, target: m33}]\nregions: [{size: 12M}]\nlimits: {trace: 256K}\n"),
+            2, "too many");
 }
 
 static FILE *many_cores(int count)
@@ -373,6 +382,7 @@ int main(void)
         cmocka_unit_test(anchors_and_merges),
         cmocka_unit_test(mistakes_get_line_and_cause),
         cmocka_unit_test(memory_fits_to_the_byte),
+        cmocka_unit_test(trace_rings_yield_to_regions),
         cmocka_unit_test(limits_of_the_file),
         cmocka_unit_test(damaged_files_never_crash),
         cmocka_unit_test(system_of_one_program),

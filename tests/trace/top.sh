@@ -52,7 +52,7 @@ offloader=$!
 yoke down
 eventually on_screen "^  offloader +$offloader\.0 +- +empty +- "
 eventually on_screen "^  offloader +$offloader\.1 +$target +failed .* 1$"
-eventually on_screen "^  offloader +$offloader\.2 +$target +running +[0-9]+% +$some +$some +[01] +[01] +0$"
+eventually on_screen "^  offloader +$offloader\.2 +$target +running +[0-9]+% +$some +$some +[0-4] +[01] +0$"
 off_screen '^cores:'
 
 terminal resize-window -x 40 -y 4

@@ -90,9 +90,9 @@ static json_t *summarize(const struct exporter *exporter)
         if (channel->latency)
             json_array_append_new(rows, latency_describe(recording, channel));
     uint64_t overwritten = MAX(recording->written, exporter->records) - exporter->records;
-    return json_pack("{sI sI sI so}", "records", (json_int_t)exporter->records, "lost",
-                     (json_int_t)(overwritten + recording->unrecorded), "lost_without_ring",
-                     (json_int_t)recording->unrecorded, "latencies", rows);
+    uint64_t lost = overwritten + recording->unrecorded;
+    return json_pack("{sI sI sI so}", "records", (json_int_t)exporter->records, "lost", (json_int_t)lost,
+                     "lost_without_ring", (json_int_t)recording->unrecorded, "latencies", rows);
 }
 
 json_t *export_trace(struct recording *recording, FILE *file, void (*progress)(int percent))
