@@ -35,7 +35,7 @@ struct meter {
     uint64_t last; /* for the meter's user */
     uint64_t alarm;
     uint32_t count;
-    int descriptors[METER_THREADS];
+    int descriptors[2 * METER_THREADS]; /* page faults take two */
 };
 
 /* Both return a yoke_counter_source. `thread` may be YOKE_ALL_TASKS. */

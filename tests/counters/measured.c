@@ -111,6 +111,7 @@ static void thresholds_interrupt(void)
     CHECK_EQUAL(faults.times, 0);
     fault(2700);
     CHECK_EQUAL(faults.times, 3);
+    /* The first look at the clock takes a kind of fault that a signal interrupts. */
     AWAIT(time.times == 1);
     CHECK(reading_of(counter).totals[1] >= 3000000);
     finish(counter);

@@ -40,7 +40,7 @@ static const struct kernel_event {
     [YOKE_COUNT_BRANCH_MISSES] = {true, PERF_TYPE_HARDWARE, PERF_COUNT_HW_BRANCH_MISSES},
     [YOKE_COUNT_STALL_CYCLES] = {true, PERF_TYPE_HARDWARE, PERF_COUNT_HW_STALLED_CYCLES_BACKEND},
     [YOKE_COUNT_PROCESSOR_TIME] = {true, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK},
-    [YOKE_COUNT_PAGE_FAULTS] = {true, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS},
+    [YOKE_COUNT_PAGE_FAULTS] = {true, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS_MIN},
     [YOKE_COUNT_DATA_ACCESSES] = CACHE(L1D, ACCESS),
     [YOKE_COUNT_DATA_MISSES] = CACHE(L1D, MISS),
     [YOKE_COUNT_FETCH_ACCESSES] = CACHE(L1I, ACCESS),
@@ -128,7 +128,13 @@ int yoke_meter_open(struct meter *meter, yoke_counter_event event, yoke_counter_
                                          .sample_period = event == YOKE_COUNT_PAGE_FAULTS      ? FAULT_PERIOD
                                                           : event == YOKE_COUNT_PROCESSOR_TIME ? TIME_PERIOD
                                                                                                : NEVER};
-    return known->exists ? open_meter(meter, &attributes, thread) : YOKE_ERROR_UNSUPPORTED;
+    int source = known->exists ? open_meter(meter, &attributes, thread) : YOKE_ERROR_UNSUPPORTED;
+    if (source < 0 || event != YOKE_COUNT_PAGE_FAULTS)
+        return source;
+    /* Minor and major faults count when they are done. The kernel's count of both is taken at the start,
+     * where its signal can make the fault give up and come again, for ever. */
+    attributes.config = PERF_COUNT_SW_PAGE_FAULTS_MAJ;
+    return open_meter(meter, &attributes, thread);
 }
 
 int yoke_meter_open_watch(struct meter *meter, const yoke_watch_config *config)
