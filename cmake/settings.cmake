@@ -19,7 +19,7 @@ set(YOKE_SANITIZERS -fsanitize=address,undefined -fno-sanitize-recover=all -fno-
 # Gives a CMake target that runs on Linux the tree's settings. VARIANT is native or asan.
 function(yoke_configure name variant)
     target_include_directories(${name} PRIVATE ${YOKE_INCLUDES})
-    target_compile_definitions(${name} PRIVATE _GNU_SOURCE)
+    target_compile_definitions(${name} PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
     target_compile_options(${name} PRIVATE ${YOKE_WARNINGS} -pthread)
     target_link_options(${name} PUBLIC -pthread)
     if(variant STREQUAL "asan")

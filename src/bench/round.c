@@ -109,7 +109,7 @@ static void time_trips(struct bench_side *side, uint64_t count)
     for (uint64_t trip = 0; trip < count; trip++)
         side->round->trips[trip] =
             (double)(stamps[trip + 1] - stamps[trip]) * tick - held_per_operation(side);
-    side->round->result.trip_count = count;
+    side->round->result.trip_count = (size_t)count;
 }
 
 static void probe(struct bench_side *side, int which)

@@ -26,7 +26,7 @@ static inline void sharing_churn(uint64_t count, void *(*allocate)(size_t), void
         void **block = &blocks[(seed >> 54) % SHARING_LIVE_BLOCKS];
         if (*block)
             release(*block);
-        *block = allocate(16 + ((seed >> 24) & ((32U << (seed >> 40) % 9) - 1)));
+        *block = allocate(16 + ((size_t)(seed >> 24) & ((32U << (seed >> 40) % 9) - 1)));
         *(volatile char *)*block = 1;
     }
 }

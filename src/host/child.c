@@ -14,6 +14,7 @@
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -138,7 +139,7 @@ static siginfo_t await(const struct child *child, int events)
     return event;
 }
 
-static pid_t spawn(struct launch *launch, int *descriptor)
+static pid_t spawn(struct launch *launch)
 {
     /* execvpe() may copy the list of arguments onto the stack. */
     size_t size = STACK_BYTES;
@@ -150,8 +151,7 @@ static pid_t spawn(struct launch *launch, int *descriptor)
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    pid_t process =
-        clone(run_child, stack + size, CLONE_VM | CLONE_VFORK | CLONE_PIDFD | SIGCHLD, launch, descriptor);
+    pid_t process = clone(run_child, stack + size, CLONE_VM | CLONE_VFORK | SIGCHLD, launch);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     free(stack);
     return process;
@@ -163,18 +163,22 @@ int child_start(struct child *child, const struct child_plan *plan, struct probl
     struct launch launch = {
         .plan = plan, .parent = getpid(), .own_group = plan->output >= 0 || !have_terminal()};
     *child = (struct child){.descriptor = -1, .lifeline = {-1, -1}};
-    pid_t process = spawn(&launch, &child->descriptor);
+    pid_t process = spawn(&launch);
     if (process < 0)
         return problem_set(problem, YOKE_ERROR_SYSTEM, "cannot make a process for %s: %s", program,
                            strerror(errno));
     child->process = process;
+    /* qemu-user has no CLONE_PIDFD, and returns from a vfork before the child has made its group. */
+    child->descriptor = (int)syscall(SYS_pidfd_open, process, 0);
+    if (launch.own_group)
+        setpgid(process, process);
 
     int result = 0;
     if (launch.failed_step) {
         bool missing = launch.error == ENOENT && strcmp(launch.failed_step, "run") == 0;
         result = problem_set(problem, missing ? YOKE_ERROR_NOT_FOUND : YOKE_ERROR_SYSTEM, "cannot %s %s: %s",
                              launch.failed_step, program, strerror(launch.error));
-    } else if (launch.own_group && !tie_lifeline(child)) {
+    } else if (child->descriptor < 0 || (launch.own_group && !tie_lifeline(child))) {
         result = problem_set(problem, YOKE_ERROR_SYSTEM, "cannot supervise %s: %s", program, strerror(errno));
     } else if (plan->hold && await(child, WEXITED | WSTOPPED).si_code != CLD_TRAPPED) {
         result = problem_set(problem, YOKE_ERROR_SYSTEM, "%s ended while Linux was loading it", program);

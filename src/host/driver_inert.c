@@ -57,9 +57,9 @@ static bool fill(const struct inert *inert, const struct image *image)
     const struct image_segment *segment, *end = image->segments + image->segment_count;
     for (segment = image->segments; good && segment < end; segment++)
         if (segment->address != segment->load_address)
-            good = put(inert, segment->address, segment->bytes, segment->file_size);
+            good = put(inert, segment->address, segment->bytes, (size_t)segment->file_size);
     for (segment = image->segments; good && segment < end; segment++)
-        good = put(inert, segment->load_address, segment->bytes, segment->file_size);
+        good = put(inert, segment->load_address, segment->bytes, (size_t)segment->file_size);
     return good;
 }
 

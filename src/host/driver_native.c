@@ -223,7 +223,7 @@ static void place_regions(enum target target, const struct child *child, const s
     for (size_t index = 0; index < count; index++) {
         if (regions[index].address)
             continue;
-        regions[index].address = top - yoke_low_span(regions[index].size);
+        regions[index].address = top - yoke_low_span((uintptr_t)regions[index].size);
         top = regions[index].address - YOKE_LOW_STEP;
     }
     if (child->process)

@@ -22,7 +22,7 @@ size_t image_embedded_size(const void *bytes)
     elf_version(EV_CURRENT);
     if (!(wide ? elf64_xlatetom : elf32_xlatetom)(&to, &from, identity[EI_DATA]))
         return 0;
-    size_t end = wide ? header.wide.e_shoff + (size_t)header.wide.e_shnum * header.wide.e_shentsize
+    size_t end = wide ? (size_t)header.wide.e_shoff + (size_t)header.wide.e_shnum * header.wide.e_shentsize
                       : header.narrow.e_shoff + (size_t)header.narrow.e_shnum * header.narrow.e_shentsize;
     return end > size ? end : size;
 }

@@ -58,7 +58,7 @@ static bool find_in_source(Dwarf_Die *unit, Dwarf_Addr address, struct place *pl
         Dwarf_Die *scope = &scopes[index];
         int tag = dwarf_tag(scope);
         if (tag == DW_TAG_inlined_subroutine && !is_users_file(file)) {
-            file = dwarf_filesrc(files, number_of(scope, DW_AT_call_file), NULL, NULL);
+            file = dwarf_filesrc(files, (size_t)number_of(scope, DW_AT_call_file), NULL, NULL);
             line = (int)number_of(scope, DW_AT_call_line);
         } else if (tag == DW_TAG_inlined_subroutine || tag == DW_TAG_subprogram) {
             function = dwarf_diename(scope);

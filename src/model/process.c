@@ -78,7 +78,7 @@ static void open_slice(struct span *span, const yoke_memory *memory)
     char *start = memory->start - (uintptr_t)memory->start % memory->line;
     open_span(span, memory->name, start, (size_t)(memory->end - start), memory->line, true);
     span->memory = yoke_model_map_zeros(NULL, span->size);
-    find_tables(span, yoke_model_map_zeros(NULL, shadow_size(span->size)), span->size, 0);
+    find_tables(span, yoke_model_map_zeros(NULL, (size_t)shadow_size(span->size)), span->size, 0);
     /* Only the static data can differ from zero yet. */
     memcpy(span->memory, start, (size_t)(memory->free_start - start));
     memcpy(span->fetched, start, (size_t)(memory->free_start - start));
@@ -181,7 +181,7 @@ static void attach(int file, uint32_t member)
         shadow->memory_inode = status.st_ino;
     if (shadow->memory_inode != status.st_ino)
         return;
-    system_memory = map_file(file, 0, shadow->memory_size);
+    system_memory = map_file(file, 0, (size_t)shadow->memory_size);
     take_cache_number();
     shadow->cache_of[member] = yoke_model.cache;
 }
@@ -203,7 +203,7 @@ void yoke_check_map(void *address, size_t size, int file, uint32_t offset, uint3
     open_span(&span, offset ? region->name : "Yoke's area", address, size, region->line,
               region->flags & YOKE_WIRE_REGION_CACHED);
     span.memory = system_memory + offset;
-    find_tables(&span, (uint8_t *)(yoke_model.shadow + 1), yoke_model.shadow->memory_size, offset);
+    find_tables(&span, (uint8_t *)(yoke_model.shadow + 1), (size_t)yoke_model.shadow->memory_size, offset);
     if (span.cached)
         yoke_model_map_zeros(address, size);
     /* A chip's cache outlasts a detach or a reset. So the area's lines start out as old as they can be: zero.
@@ -253,7 +253,7 @@ void yoke_check_unmap_all(void)
         close_span(span);
     }
     close_span(&yoke_model.area);
-    munmap(system_memory, yoke_model.shadow->memory_size);
+    munmap(system_memory, (size_t)yoke_model.shadow->memory_size);
     system_memory = NULL;
 }
 

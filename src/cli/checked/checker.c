@@ -75,7 +75,7 @@ bool checker_open(const struct system *system, uint32_t seed)
 {
     struct layout layout;
     layout_plan(system, &layout);
-    uint64_t memory_size = yoke_low_span(layout.total_size);
+    uint64_t memory_size = yoke_low_span((uintptr_t)layout.total_size);
     struct rlimit files; /* growing a memory file past this raises SIGXFSZ */
     if (getrlimit(RLIMIT_FSIZE, &files) == 0 && files.rlim_cur < shadow_size(memory_size))
         return !cli_fail("--check-caches needs a sparse file of %ju bytes; raise `ulimit -f`",

@@ -101,7 +101,7 @@ static char *read_stamp(const struct image *image)
     if (!section || !section->bytes)
         return NULL;
     return allocated(
-        strndup(section->bytes, section->size < STAMP_BYTES_MAX ? section->size : STAMP_BYTES_MAX));
+        strndup(section->bytes, section->size < STAMP_BYTES_MAX ? (size_t)section->size : STAMP_BYTES_MAX));
 }
 
 int map_core_of_image(const struct system *system, const struct image *image)

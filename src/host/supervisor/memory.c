@@ -78,8 +78,8 @@ static bool save_segment(struct core *core, const struct image_segment *segment)
         uint64_t address = segment->address + done, size = segment->memory_size - done;
         if (size > sizeof core->supervisor->buffer)
             size = sizeof core->supervisor->buffer;
-        if (core->driver->read(&core->boot, address + core->kept_bias, buffer, size, &ignored) != 0 ||
-            driver_inert.write(&core->remains, address, buffer, size, &ignored) != 0)
+        if (core->driver->read(&core->boot, address + core->kept_bias, buffer, (size_t)size, &ignored) != 0 ||
+            driver_inert.write(&core->remains, address, buffer, (size_t)size, &ignored) != 0)
             return false;
     }
     return true;

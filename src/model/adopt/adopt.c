@@ -40,12 +40,12 @@ static bool find_symbols(struct program *program)
     GElf_Ehdr header;
     if (!gelf_getehdr(program->elf, &header))
         return false;
-    program->bias = getauxval(AT_ENTRY) - header.e_entry;
+    program->bias = getauxval(AT_ENTRY) - (uintptr_t)header.e_entry;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(program->elf, section));) {
         GElf_Shdr table;
         if (gelf_getshdr(section, &table) && table.sh_type == SHT_SYMTAB) {
             program->symbols = elf_getdata(section, NULL);
-            program->count = table.sh_size / sizeof(Elf64_Sym);
+            program->count = (size_t)table.sh_size / sizeof(Elf64_Sym);
             program->names = table.sh_link;
         }
     }
@@ -117,9 +117,9 @@ static bool redirect_all(const struct program *program)
         GElf_Sym symbol;
         const char *name = read_symbol(program, index, &symbol);
         if (strcmp(name, "yoke_memory_table") == 0)
-            memcpy(&yoke_memory_table, (void *)(program->bias + symbol.st_value), sizeof yoke_memory_table);
+            memcpy(&yoke_memory_table, (void *)(program->bias + (uintptr_t)symbol.st_value), sizeof yoke_memory_table);
         if (is_yoke_function(name, &symbol) &&
-            !redirect(program->bias + symbol.st_value, dlsym(program->self, name)))
+            !redirect(program->bias + (uintptr_t)symbol.st_value, dlsym(program->self, name)))
             return false;
     }
     return true;

@@ -174,11 +174,11 @@ static uint32_t measure_block(uintptr_t first, uintptr_t segment_end)
 static void describe_site(struct thread_caches *caches, struct recorded_site *site)
 {
     int error = errno;
-    struct search search = {.address = site->address};
+    struct search search = {.address = (uintptr_t)site->address};
     if (dl_iterate_phdr(search_object, &search))
         record_module(caches, &search.object);
     if (site->stream == STREAM_INSTRUCTION)
-        site->size = measure_block(site->address, search.segment_end);
+        site->size = measure_block((uintptr_t)site->address, search.segment_end);
     errno = error;
 }
 

@@ -23,7 +23,7 @@ static int64_t with_errno(int64_t result)
 
 static ssize_t read_stream(void *cookie, char *bytes, size_t size)
 {
-    return with_errno(yoke_host_read(file_of(cookie), bytes, size));
+    return (ssize_t)with_errno(yoke_host_read(file_of(cookie), bytes, size));
 }
 
 static ssize_t write_stream(void *cookie, const char *bytes, size_t size)

@@ -57,11 +57,11 @@ static int read_table(struct plan *plan)
     if (section.size < sizeof(yoke_resource_header) || section.size > TABLE_BYTES_MAX)
         return FAIL(YOKE_ERROR_IMAGE, "the resource table of %s cannot have %llu bytes", plan->name,
                     (unsigned long long)section.size);
-    char *table = malloc(section.size);
+    char *table = malloc((size_t)section.size);
     if (!table)
         return FAIL(YOKE_ERROR_SYSTEM, "out of memory");
     plan->vdev_address = section.address;
-    result = yoke_core_read(plan->core, section.address, table, section.size);
+    result = yoke_core_read(plan->core, section.address, table, (size_t)section.size);
     if (result == YOKE_OK)
         result = find_vdev(plan, table, (uint32_t)section.size);
     free(table);

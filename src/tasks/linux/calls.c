@@ -52,12 +52,12 @@ int __wrap_nanosleep(const struct timespec *time, struct timespec *left)
 
 int __wrap_usleep(useconds_t microseconds)
 {
-    struct timespec time = {microseconds / 1000000, (long)(microseconds % 1000000) * 1000};
+    struct timespec time = {(time_t)(microseconds / 1000000), (long)(microseconds % 1000000) * 1000};
     return __wrap_nanosleep(&time, NULL);
 }
 
 unsigned __wrap_sleep(unsigned seconds)
 {
-    struct timespec time = {seconds, 0};
+    struct timespec time = {(time_t)seconds, 0};
     return __wrap_nanosleep(&time, &time) == 0 ? 0 : (unsigned)time.tv_sec;
 }

@@ -1,0 +1,16 @@
+# Arm Linux hosts under qemu-user. Every system here has a 32-bit and a 64-bit member.
+set(here "${CMAKE_CURRENT_SOURCE_DIR}")
+set(built "${CMAKE_CURRENT_BINARY_DIR}")
+file(GLOB sources CONFIGURE_DEPENDS ../behaviour/*.c ../behaviour/linux/*.c)
+
+set(hosts aarch64 armhf)
+set(others armhf aarch64)
+foreach(host other IN ZIP_LISTS hosts others)
+    add_test(NAME arm.build.${host} COMMAND "${here}/build" ${host} "${built}/${host}")
+    set_tests_properties(arm.build.${host} PROPERTIES FIXTURES_SETUP arm TIMEOUT 900 COST 100)
+    foreach(source IN LISTS sources)
+        cmake_path(GET source STEM module)
+        add_test(NAME arm.${module}.${host} COMMAND "${here}/run" "${built}" ${host} ${other} "${source}")
+        set_tests_properties(arm.${module}.${host} PROPERTIES FIXTURES_REQUIRED arm)
+    endforeach()
+endforeach()

@@ -1,0 +1,22 @@
+# What ../build compiles for an Arm host: all that Yoke installs, and the behaviour tests.
+cmake_minimum_required(VERSION 3.20)
+project(YokeOnArm C)
+
+set(YOKE_FIRMWARE OFF CACHE BOOL "")
+set(YOKE_WERROR ON CACHE BOOL "")
+cmake_path(SET root NORMALIZE "${PROJECT_SOURCE_DIR}/../../..")
+add_subdirectory("${root}" yoke)
+
+set(behaviour "${root}/tests/behaviour")
+file(GLOB harness_sources "${behaviour}/harness/*.c")
+add_library(harness OBJECT ${harness_sources})
+target_include_directories(harness PUBLIC "${behaviour}" "${root}/src")
+target_compile_definitions(harness PUBLIC _GNU_SOURCE "YOKE_PROGRAM=\"${YOKE_WRAPPER}\"")
+target_link_libraries(harness PUBLIC yoke)
+
+file(GLOB sources CONFIGURE_DEPENDS "${behaviour}/*.c" "${behaviour}/linux/*.c")
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM module)
+    add_executable(behaviour-${module} "${source}")
+    target_link_libraries(behaviour-${module} PRIVATE harness)
+endforeach()
