@@ -59,7 +59,7 @@ static struct chunk *add_chunk(struct chunk **entry, uintptr_t base)
 /* The first piece of the bytes from `address` up to `end`; without a chunk if there are none. */
 YOKE_HOT struct piece piece_of(uintptr_t address, uintptr_t end)
 {
-    if (address >= end || address >> ORDINARY_ADDRESS_BITS)
+    if (address >= end || (uint64_t)address >> ORDINARY_ADDRESS_BITS)
         return (struct piece){0};
     struct chunk **entry = &yoke_model.chunks[address >> CHUNK_SHIFT];
     struct chunk *chunk = __atomic_load_n(entry, __ATOMIC_ACQUIRE);

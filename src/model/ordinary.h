@@ -49,7 +49,7 @@ void yoke_ordinary_refresh(const volatile void *address, size_t size);
 YOKE_HOT bool ordinary_is_held(uintptr_t address, size_t size)
 {
     size_t start = address % CHUNK_BYTES;
-    if (size > sizeof(uint64_t) || address >> ORDINARY_ADDRESS_BITS || start + size > CHUNK_BYTES)
+    if (size > sizeof(uint64_t) || (uint64_t)address >> ORDINARY_ADDRESS_BITS || start + size > CHUNK_BYTES)
         return false;
     const struct chunk *chunk = __atomic_load_n(&yoke_model.chunks[address >> CHUNK_SHIFT], __ATOMIC_RELAXED);
     if (!chunk)

@@ -50,7 +50,7 @@ static void find_view(struct bank *bank, uint32_t access, uint64_t address)
     if (!target || target->is_device)
         return;
     char *view = target->host_address - (address - bank->start);
-    if ((uintptr_t)view % HOST_PAGE || msync(view, bank->size, MS_ASYNC) != 0)
+    if ((uintptr_t)view % HOST_PAGE || msync(view, (size_t)bank->size, MS_ASYNC) != 0)
         yoke_profile_give_up("find the firmware's memory", "modelled counters need QEMU 7.2");
     bank->view = view;
     probe = reach(probe_address, YOKE_PROBE_BYTES_MAX);

@@ -11,7 +11,7 @@ set(behaviour "${root}/tests/behaviour")
 file(GLOB harness_sources "${behaviour}/harness/*.c")
 add_library(harness OBJECT ${harness_sources})
 target_include_directories(harness PUBLIC "${behaviour}" "${root}/src")
-target_compile_definitions(harness PUBLIC _GNU_SOURCE "YOKE_PROGRAM=\"${YOKE_WRAPPER}\"")
+target_compile_definitions(harness PUBLIC _GNU_SOURCE UNDER_QEMU_USER "YOKE_PROGRAM=\"${YOKE_WRAPPER}\"")
 target_link_libraries(harness PUBLIC yoke)
 
 file(GLOB sources CONFIGURE_DEPENDS "${behaviour}/*.c" "${behaviour}/linux/*.c")

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #ifdef __linux__
-#include <glob.h>
+#include <pthread.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -170,32 +170,13 @@ void join_system(void)
 }
 
 #ifdef __linux__
-static int threads_awake(void)
-{
-    glob_t files;
-    int awake = 0;
-    CHECK_EQUAL(glob("/proc/self/task/*/stat", 0, NULL, &files), 0);
-    for (size_t index = 0; index < files.gl_pathc; index++) {
-        char line[64];
-        FILE *file = fopen(files.gl_pathv[index], "r");
-        if (file) {
-            awake += fgets(line, sizeof line, file) && !strstr(line, ") S ");
-            fclose(file);
-        }
-    }
-    globfree(&files);
-    return awake;
-}
-
 int fork_child(void)
 {
-    /* A thread that is starting up uses ASan's allocator, whose lock the child would inherit taken. */
-    AWAIT(threads_awake() == 1);
     fflush(stdout);
     return CHECK_OK(fork());
 }
 
-int start_member(void (*body)(uint32_t), uint32_t argument)
+static int fork_member(void (*body)(uint32_t), uint32_t argument)
 {
     int process = fork_child();
     if (process > 0)
@@ -207,6 +188,39 @@ int start_member(void (*body)(uint32_t), uint32_t argument)
     body(argument);
     _exit(0);
 }
+
+#ifdef UNDER_QEMU_USER
+/* QEMU 7.2 aborts when the child of a fork starts a thread, unless the parent's newest thread has forked. */
+static struct {
+    void (*body)(uint32_t);
+    uint32_t argument;
+    volatile int process;
+} order;
+
+static void *fork_and_stay(void *unused)
+{
+    order.process = fork_member(order.body, order.argument);
+    while (pause() < 0) /* this thread's end would kill the child */
+        continue;
+    return unused;
+}
+
+int start_member(void (*body)(uint32_t), uint32_t argument)
+{
+    pthread_t thread;
+    order.body = body;
+    order.argument = argument;
+    order.process = 0;
+    CHECK_EQUAL(pthread_create(&thread, NULL, fork_and_stay, NULL), 0);
+    AWAIT(order.process);
+    return order.process;
+}
+#else
+int start_member(void (*body)(uint32_t), uint32_t argument)
+{
+    return fork_member(body, argument);
+}
+#endif
 
 void finish_child(int process)
 {
