@@ -14,6 +14,7 @@ function(add_guest_test name)
     set_tests_properties(linux.${name} PROPERTIES FIXTURES_REQUIRED kernel PROCESSORS 2)
 endfunction()
 
-yoke_program(linux-plain TARGET rv32 SOURCES plain.c OUTPUT plain.elf)
+yoke_program(linux-plain TARGET rv32 SOURCES plain.c OUTPUT plain.elf
+             LIBRARIES -Wl,--wrap=yoke_bare_start,--defsym=__wrap_yoke_bare_start=plain_main)
 yoke_program(linux-plain-host TARGET native SOURCES plain_host.c OUTPUT plain-host)
 add_guest_test(plain "${built}/plain.elf" "${built}/plain-host")

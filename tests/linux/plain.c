@@ -24,7 +24,8 @@ static yoke_rpmsg_verdict echo(yoke_rpmsg_endpoint *endpoint, const yoke_rpmsg_b
     return YOKE_RPMSG_DONE;
 }
 
-int main(void)
+/* It stands in for the part of the start-up code that would look for a system. */
+void plain_main(void)
 {
     static const yoke_rpmsg_window window = {0, (void *)CHIP_WINDOW, CHIP_RAM_BYTES};
     static const yoke_rpmsg_port port = {.vdev = &table.vdev, .windows = &window, .window_count = 1, .kick = kick};

@@ -9,6 +9,7 @@
 #include <linux/uio_driver.h>
 
 #include "chip.h"
+#include "remoteproc/remoteproc_internal.h"
 
 #define MAILBOX 0x2F8
 #define MAILBOX_INTERRUPT 3
