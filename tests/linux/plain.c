@@ -28,7 +28,8 @@ static yoke_rpmsg_verdict echo(yoke_rpmsg_endpoint *endpoint, const yoke_rpmsg_b
 void plain_main(void)
 {
     static const yoke_rpmsg_window window = {0, (void *)CHIP_WINDOW, CHIP_RAM_BYTES};
-    static const yoke_rpmsg_port port = {.vdev = &table.vdev, .windows = &window, .window_count = 1, .kick = kick};
+    static const yoke_rpmsg_port port = {
+        .vdev = &table.vdev, .windows = &window, .window_count = 1, .kick = kick};
     static yoke_rpmsg_trace trace = {trace_text, sizeof trace_text, 0};
     static yoke_rpmsg_device device;
     static yoke_rpmsg_endpoint raw;

@@ -117,7 +117,8 @@ static bool redirect_all(const struct program *program)
         GElf_Sym symbol;
         const char *name = read_symbol(program, index, &symbol);
         if (strcmp(name, "yoke_memory_table") == 0)
-            memcpy(&yoke_memory_table, (void *)(program->bias + (uintptr_t)symbol.st_value), sizeof yoke_memory_table);
+            memcpy(&yoke_memory_table, (void *)(program->bias + (uintptr_t)symbol.st_value),
+                   sizeof yoke_memory_table);
         if (is_yoke_function(name, &symbol) &&
             !redirect(program->bias + (uintptr_t)symbol.st_value, dlsym(program->self, name)))
             return false;

@@ -68,7 +68,8 @@ static void await_work(struct engine *engine)
     yoke_time until = LOAD(engine->reminder);
     struct timespec time = {(time_t)(until / SECOND), (long)(until % SECOND)};
     if (has_work(engine, NULL) != YOKE_OK)
-        syscall(YOKE_SYS_TIMED_FUTEX, &engine->asleep, FUTEX_WAIT_BITSET_PRIVATE, 1, until ? &time : NULL, NULL, ~0U);
+        syscall(YOKE_SYS_TIMED_FUTEX, &engine->asleep, FUTEX_WAIT_BITSET_PRIVATE, 1, until ? &time : NULL,
+                NULL, ~0U);
     STORE(engine->asleep, 0);
 }
 

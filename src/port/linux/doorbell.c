@@ -89,7 +89,8 @@ static void sleep_on_bell(uint32_t ticket, uint32_t channels, yoke_time deadline
     }
     struct yoke_wire_bell *bell = own;
     __atomic_fetch_add(&bell->sleepers, 1, __ATOMIC_SEQ_CST);
-    syscall(YOKE_SYS_TIMED_FUTEX, &bell->rings, FUTEX_WAIT_BITSET, ticket, bounded ? &until : NULL, NULL, channels);
+    syscall(YOKE_SYS_TIMED_FUTEX, &bell->rings, FUTEX_WAIT_BITSET, ticket, bounded ? &until : NULL, NULL,
+            channels);
     __atomic_fetch_sub(&bell->sleepers, 1, __ATOMIC_RELAXED);
 }
 

@@ -3,6 +3,6 @@
 #include <linux/platform_device.h>
 
 #undef builtin_platform_driver
-#define builtin_platform_driver(driver)                        \
+#define builtin_platform_driver(driver)                         \
     struct platform_driver *remoteproc_virtio_driver = &driver; \
     EXPORT_SYMBOL_GPL(remoteproc_virtio_driver)

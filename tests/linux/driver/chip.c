@@ -55,7 +55,8 @@ static void kick(struct rproc *core, int ring)
 static void *da_to_va(struct rproc *core, u64 address, size_t size, bool *is_device)
 {
     u64 offset = address - CHIP_CORE_RAM;
-    return offset < core_ram_bytes && size <= core_ram_bytes - offset ? (void __force *)core_ram + offset : NULL;
+    return offset < core_ram_bytes && size <= core_ram_bytes - offset ? (void __force *)core_ram + offset
+                                                                      : NULL;
 }
 
 static irqreturn_t take_mail(int interrupt, void *core)
@@ -69,14 +70,15 @@ static irqreturn_t take_mail(int interrupt, void *core)
 
 static irqreturn_t serve_rings(int interrupt, void *core)
 {
-        rproc_vq_interrupt(core, 0);
-        rproc_vq_interrupt(core, 1);
+    rproc_vq_interrupt(core, 0);
+    rproc_vq_interrupt(core, 1);
     return IRQ_HANDLED;
 }
 
 static int probe(struct pci_dev *device, const struct pci_device_id *id)
 {
-    static const struct rproc_ops operations = {.start = start, .stop = stop, .kick = kick, .da_to_va = da_to_va};
+    static const struct rproc_ops operations = {
+        .start = start, .stop = stop, .kick = kick, .da_to_va = da_to_va};
     int result = pcim_enable_device(device);
     if (result)
         return result;
@@ -86,7 +88,8 @@ static int probe(struct pci_dev *device, const struct pci_device_id *id)
     if (!core_ram || !core)
         return -ENOMEM;
     core->auto_boot = false;
-    result = devm_request_threaded_irq(&device->dev, MAILBOX_INTERRUPT, take_mail, serve_rings, 0, "mailbox", core);
+    result = devm_request_threaded_irq(&device->dev, MAILBOX_INTERRUPT, take_mail, serve_rings, 0, "mailbox",
+                                       core);
     outb(UART_MCR_OUT2, MAILBOX + UART_MCR);
     outb(UART_IER_RDI, MAILBOX + UART_IER);
     if (!result)
