@@ -4,6 +4,7 @@ project(YokeOnArm C)
 
 set(YOKE_FIRMWARE OFF CACHE BOOL "")
 set(YOKE_WERROR ON CACHE BOOL "")
+set(CMAKE_SKIP_RPATH ON) # or a program would look for a `yoke` that only the emulator can run
 cmake_path(SET root NORMALIZE "${PROJECT_SOURCE_DIR}/../../..")
 add_subdirectory("${root}" yoke)
 
