@@ -9,7 +9,7 @@ foreach(target native asan)
 endforeach()
 
 # A linker script, for -lspe2.
-yoke_publish(lib/libspe2.a "INPUT(-lyoke-spe -lyoke -lelf -lpthread)\n")
+yoke_publish(lib/libspe2.a "INPUT(-lyoke-spe -l:libyoke.a -lelf -lpthread)\n")
 
 foreach(name spu-gcc ppu-gcc ppu32-gcc embedspu ppu-embedspu ppu32-embedspu elfspe spu-ar ppu-ar)
     configure_file(tool.sh "${PROJECT_BINARY_DIR}/libexec/yoke/cell/${name}" COPYONLY)

@@ -1,4 +1,5 @@
 /* Starts a supervisor for a host program that found none. */
+#include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
 #include <link.h>
@@ -30,13 +31,25 @@ static const char *run_path(void)
     return offset ? (const char *)(strings + offset) : "";
 }
 
-/* `yoke cc`, pkg-config and the CMake package put the install's lib/ into the run path. */
+static bool is_yoke_beside(const char *folder, int length, char program[PATH_MAX])
+{
+    snprintf(program, PATH_MAX, "%.*s/../bin/yoke", length, folder);
+    return folder[0] == '/' && access(program, X_OK) == 0;
+}
+
+/* libyoke.so lies in the install's lib/. For libyoke.a, `yoke cc`, pkg-config and the CMake package put that
+ * folder into the run path. */
 static bool find_own_yoke(char program[PATH_MAX])
 {
+    static const char shared[] = "/libyoke.so";
+    Dl_info self;
+    const char *name = dladdr(shared, &self) ? strrchr(self.dli_fname, '/') : NULL;
+    if (name && strncmp(name, shared, sizeof shared - 1) == 0)
+        return is_yoke_beside(self.dli_fname, (int)(name - self.dli_fname), program);
+
     for (const char *folder = run_path(); *folder; folder += *folder == ':') {
         int length = (int)strcspn(folder, ":");
-        snprintf(program, PATH_MAX, "%.*s/../bin/yoke", length, folder);
-        if (folder[0] == '/' && access(program, X_OK) == 0)
+        if (is_yoke_beside(folder, length, program))
             return true;
         folder += length;
     }
