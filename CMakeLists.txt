@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.20)
 project(Yoke VERSION 0.1.0 LANGUAGES C)
 
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
+option(YOKE_INSTALL "Build and install all of Yoke, not only what the enclosing project links" ${is_top_level})
 option(YOKE_FIRMWARE "Build the firmware libraries for every cross compiler found" ON)
 option(YOKE_EXAMPLES "Build examples/" OFF)
 option(YOKE_BENCH "Build bench/, which needs the libraries that Yoke is compared with" OFF)
@@ -139,5 +141,6 @@ if(YOKE_TESTS)
     yoke_add_folders(tests/*)
 endif()
 
+add_subdirectory(packaging)
 yoke_write_cmake_package()
 yoke_write_firmware_commands()

@@ -2,14 +2,13 @@
 
 # Assertions stay on in the default build.
 set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g")
-if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
-    if(NOT CMAKE_BUILD_TYPE)
-        set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
-    endif()
-else()
-    # Inside another project: build only what that links, add nothing to its install, and leave its build type alone.
+if(NOT is_top_level)
+    add_compile_options($<$<CONFIG:>:-O2>) # the build type is the other project's to set
+elseif(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+if(NOT YOKE_INSTALL)
     set_property(DIRECTORY PROPERTY EXCLUDE_FROM_ALL ON)
-    add_compile_options($<$<CONFIG:>:-O2>)
 endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)

@@ -127,7 +127,7 @@ static const struct argp_option options[] = {
 static const struct argp parser = {
     .options = options,
     .parser = parse_option,
-    .args_doc = "[SCENARIO \ntopology [--help]| CONTENDER]...",
+    .args_doc = "[SCENARIO | CONTENDER]...\ntopology [--help]",
     .doc = "Measures Yoke on this machine, beside the hardware's floor and other ways to do the same job.\v"
            "Names narrow the run: `trip one-way yoke floor` times two contenders in two scenarios. It uses "
            "the first "

@@ -16,11 +16,13 @@ enum {
 int command_bench(int argc, char **argv);
 int command_cc(int argc, char **argv);
 int command_check(int argc, char **argv);
+int command_complete(int argc, char **argv);
 int command_down(int argc, char **argv);
 int command_embed(int argc, char **argv);
 int command_exec(int argc, char **argv);
 int command_layout(int argc, char **argv);
 int command_log(int argc, char **argv);
+int command_new(int argc, char **argv);
 int command_prof(int argc, char **argv);
 int command_restart(int argc, char **argv);
 int command_run(int argc, char **argv);

@@ -10,6 +10,7 @@ static const struct command {
     int (*run)(int argc, char **argv);
     const char *summary; /* NULL hides it */
 } commands[] = {
+    {"new", command_new, "Make a project with two cores"},
     {"cc", command_cc, "Compile and link a core's program"},
     {"layout", command_layout, "Show the memory map, and generate what follows from it"},
     {"check", command_check, "Validate the system file and its programs"},
@@ -27,6 +28,7 @@ static const struct command {
     {"prof", command_prof, "Run the system, and show where its caches miss"},
     {"trace", command_trace, "Record one timeline of all cores"},
     {"bench", command_bench, "Measure this machine"},
+    {"complete", command_complete, NULL},
     {"supervise", command_supervise, NULL},
     {0},
 };

@@ -1,0 +1,14 @@
+# CPack runs this on the staged files, to add what Debian's policy asks for beyond a plain install.
+set(usr "${CPACK_TEMPORARY_DIRECTORY}/usr")
+set(documents "${usr}/share/doc/yoke")
+
+string(TIMESTAMP now "%a, %d %b %Y %H:%M:%S +0000" UTC)
+file(WRITE "${documents}/changelog" "yoke (${CPACK_PACKAGE_VERSION}) unstable; urgency=medium
+
+  * Built with CPack. The git log of the source lists the changes.
+
+ -- ${CPACK_PACKAGE_CONTACT}  ${now}
+")
+file(WRITE "${documents}/copyright" "Yoke's source states no licence, and this package adds none.\n")
+file(CHMOD "${documents}/changelog" "${documents}/copyright" PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
+execute_process(COMMAND gzip -9n "${documents}/changelog" "${usr}/share/man/man1/yoke.1" COMMAND_ERROR_IS_FATAL ANY)
