@@ -10,5 +10,7 @@ file(WRITE "${documents}/changelog" "yoke (${CPACK_PACKAGE_VERSION}) unstable; u
  -- ${CPACK_PACKAGE_CONTACT}  ${now}
 ")
 file(WRITE "${documents}/copyright" "Yoke's source states no licence, and this package adds none.\n")
-file(CHMOD "${documents}/changelog" "${documents}/copyright" PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
+configure_file("${CMAKE_CURRENT_LIST_DIR}/lintian-overrides" "${usr}/share/lintian/overrides/yoke" COPYONLY)
 execute_process(COMMAND gzip -9n "${documents}/changelog" "${usr}/share/man/man1/yoke.1" COMMAND_ERROR_IS_FATAL ANY)
+# Whatever the umask of the person who packs it.
+execute_process(COMMAND chmod -R u=rwX,go=rX "${CPACK_TEMPORARY_DIRECTORY}" COMMAND_ERROR_IS_FATAL ANY)

@@ -20,7 +20,7 @@ FetchContent_Declare(Yoke GIT_REPOSITORY \"file://$scratch/yoke.git\" GIT_TAG ma
 FetchContent_MakeAvailable(Yoke)
 add_executable(attach ../attach.c)
 target_link_libraries(attach PRIVATE Yoke::yoke)
-install(TARGETS host)"
+install(TARGETS attach)"
 # This build type has no flags, and so compiles fastest.
 quietly as_user cmake -S hello -B hello/build -DCMAKE_BUILD_TYPE=None
 quietly as_user cmake --build hello/build --parallel "$(nproc)"
@@ -32,4 +32,4 @@ archives=$(find $built -type f -name 'libyoke*' \( -name '*.a' -o -name '*.so*' 
 [[ $archives == 'libyoke-host.a libyoke.a' ]] || fail "it built $archives"
 
 quietly as_user cmake --install hello/build --prefix installed
-[[ $(find installed -type f) == installed/bin/host ]] || fail "Yoke added to the project's install: $(find installed)"
+[[ $(find installed -type f) == installed/bin/attach ]] || fail "Yoke added to the project's install: $(find installed)"

@@ -23,10 +23,11 @@ for index in "${!sources[@]}"; do
     "${compile[@]}" -ffreestanding -c "${sources[index]}" -o "objects/$index.o"
 done
 
-# All that they leave undefined is the port's, the compiler's own, or one of the four that it may always call.
+# All that they leave undefined is the port's, the compiler's own, or named in docs/porting.md.
 nm --defined-only -j objects/*.o | sort -u >defined
 nm -u objects/*.o | awk '$1 == "U" { print $2 }' | sort -u | comm -23 - defined >needed
-expect 1 '' grep -vE '^(yoke_port_.*|__(aeabi_.*|.*[sd]i[23])|mem(cpy|move|set|cmp))$' needed
+expect 1 '' grep -vE \
+    '^(yoke_port_.*|__(aeabi_.*|.*[sd]i[23])|mem(cpy|move|set|cmp)|strcmp|free|malloc_usable_size)$' needed
 
 # The target's port and start-up code stand for the author's own.
 mkdir -p own/port

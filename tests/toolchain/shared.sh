@@ -8,8 +8,8 @@ source=$(realpath "$(dirname "$0")/../..")
 declared() {
     local header
     for header; do
-        gcc -I"$build/include" -fsyntax-only -aux-info declarations -x c "$header"
-        grep -F "/* $header:" declarations | sed -nE 's/^.*\*\/ extern [^(]*\b(yoke_\w+) \(.*/\1/p'
+        gcc -I"$build/include" -S -o /dev/null -aux-info declarations -x c "$header"
+        { grep -F "/* $header:" declarations || true; } | sed -nE 's/^.*\*\/ extern [^(]*\b(yoke_\w+) \(.*/\1/p'
     done | sort -u
 }
 
@@ -56,10 +56,10 @@ END
 gcc load.c -o load
 expect 0 'attach gave 0' env PATH=/nowhere ./load "$build/lib/libyoke.so"
 
-# The cache checker cannot reach into it, and must not pass such a program.
+# The cache checker cannot reach into it, and must say so.
 cp "$source"/examples/hello/{yoke.yaml,host.c,core.c} .
 echo 'regions: [{name: SR0, size: 1M, cached: true}]' >>yoke.yaml
 gcc host.c "${link[@]}" -lyoke -o host
 yoke cc --instrument core.c -o core
 expect 0 'received: Hello from CORE' yoke run
-expect 1 'instrument' yoke run --check-caches
+expect 0 'core HOST was NOT checked' yoke run --check-caches

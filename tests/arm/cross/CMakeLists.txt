@@ -2,6 +2,7 @@
 cmake_minimum_required(VERSION 3.20)
 project(YokeOnArm C)
 
+set(YOKE_INSTALL ON CACHE BOOL "")
 set(YOKE_FIRMWARE OFF CACHE BOOL "")
 set(YOKE_WERROR ON CACHE BOOL "")
 set(CMAKE_SKIP_RPATH ON) # or a program would look for a `yoke` that only the emulator can run
