@@ -7,7 +7,7 @@ endif()
 
 enable_language(CXX)
 yoke_glob(peer_sources *.c *.cpp)
-list(FILTER peer_sources EXCLUDE REGEX "/bench/(bios|keystone|trace|caches|rpmsg|offload)/[^/]*$")
+list(FILTER peer_sources EXCLUDE REGEX "/bench/(bios|linking|keystone|trace|caches|rpmsg|offload)/[^/]*$")
 yoke_program(bench-pipeline TARGET native OUTPUT pipeline SOURCES caches/pipeline.c)
 yoke_program(bench-pipeline-checked TARGET checked OUTPUT pipeline-checked SOURCES caches/pipeline.c)
 yoke_program(bench-kernels TARGET native OUTPUT kernels SOURCES ../tests/profile/kernels.c)
