@@ -56,6 +56,20 @@ END
 gcc load.c -o load
 expect 0 'attach gave 0' env PATH=/nowhere ./load "$build/lib/libyoke.so"
 
+# It sees the table of memories that is linked into the program.
+printf 'board: ameba-lite\ncores: [{name: DSP, target: native, program: ./tiers}]\n' >tiers.yaml
+cat >tiers.c <<'END'
+#include <yoke/tier.h>
+int main(void)
+{
+    const yoke_memory *memory = yoke_memory_find("DTCM0");
+    return !memory || yoke_memory_of(yoke_tier_alloc(memory, 64)) != memory;
+}
+END
+expect 0 '' yoke cc -f tiers.yaml --core DSP tiers.c "$build/lib/libyoke.so" -o tiers
+expect 0 'U yoke_tier_alloc@' nm -D tiers
+expect 0 '' yoke run -f tiers.yaml
+
 # The cache checker cannot reach into it, and must say so.
 cp "$source"/examples/hello/{yoke.yaml,host.c,core.c} .
 echo 'regions: [{name: SR0, size: 1M, cached: true}]' >>yoke.yaml
