@@ -1,14 +1,9 @@
 #include "offload/bell.h"
 
-#include <linux/futex.h>
 #include <sys/eventfd.h>
-#include <sys/syscall.h>
-#include <time.h>
-#include <unistd.h>
 
 #include "base/wait.h"
-
-#define SECOND UINT64_C(1000000000)
+#include "port/linux/futex.h"
 
 struct waiter {
     struct offload_bell *bell;
@@ -22,7 +17,6 @@ struct waiter {
 static void sleep_until_done(struct waiter *waiter)
 {
     struct offload_bell *bell = waiter->bell;
-    struct timespec until = {(time_t)(waiter->deadline / SECOND), (long)(waiter->deadline % SECOND)};
     __atomic_fetch_add(&bell->sleepers, 1, __ATOMIC_SEQ_CST);
     yoke_port_fence(); /* `sleepers` before the looks */
     if (waiter->fence == BELL_SLEEPER_FENCES)
@@ -32,8 +26,7 @@ static void sleep_until_done(struct waiter *waiter)
         waiter->result = waiter->attempt(waiter->argument);
         if (waiter->result != YOKE_ERROR_TIMEOUT || yoke_expired(waiter->deadline))
             break;
-        syscall(SYS_futex, &bell->rings, FUTEX_WAIT_BITSET, ticket, until.tv_sec < INT32_MAX ? &until : NULL,
-                NULL, FUTEX_BITSET_MATCH_ANY);
+        yoke_futex_wait(&bell->rings, YOKE_FUTEX_SHARED, ticket, YOKE_FUTEX_ANY_CHANNEL, waiter->deadline);
     }
     __atomic_fetch_sub(&bell->sleepers, 1, __ATOMIC_RELAXED);
 }
@@ -67,7 +60,7 @@ void yoke_bell_ring(struct offload_bell *bell, enum bell_fence fence)
     if (!offload_load(&bell->sleepers))
         return;
     __atomic_fetch_add(&bell->rings, 1, __ATOMIC_SEQ_CST);
-    syscall(SYS_futex, &bell->rings, FUTEX_WAKE, INT32_MAX, NULL, NULL, 0);
+    yoke_futex_wake(&bell->rings, YOKE_FUTEX_SHARED, YOKE_FUTEX_EVERYONE, YOKE_FUTEX_ANY_CHANNEL);
 }
 
 void yoke_bell_tell_host(struct offload_wire *wire, struct offload_bell *any_context, int descriptor)

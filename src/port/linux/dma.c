@@ -3,24 +3,22 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/futex.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/wait.h"
+#include "port/linux/futex.h"
 #include "port/linux/protocol.h"
 #include "port/linux/threads.h"
 
 #define LEAST_BYTES 32768u /* below this, handing a copy over takes about as long as making it */
 #define STRIDE 262144u     /* bytes between two looks at `stopping` */
 #define LINGER 200000u     /* nanoseconds that an idle engine stays awake */
-#define SECOND UINT64_C(1000000000)
 
 struct engine {
     _Alignas(128) yoke_dma_copy copy;
@@ -66,10 +64,9 @@ static void await_work(struct engine *engine)
         return;
     STORE(engine->asleep, 1);
     yoke_time until = LOAD(engine->reminder);
-    struct timespec time = {(time_t)(until / SECOND), (long)(until % SECOND)};
     if (has_work(engine, NULL) != YOKE_OK)
-        syscall(YOKE_SYS_TIMED_FUTEX, &engine->asleep, FUTEX_WAIT_BITSET_PRIVATE, 1, until ? &time : NULL,
-                NULL, ~0U);
+        yoke_futex_wait(&engine->asleep, YOKE_FUTEX_PRIVATE, 1, YOKE_FUTEX_ANY_CHANNEL,
+                        until ? until : YOKE_FOREVER);
     STORE(engine->asleep, 0);
 }
 
@@ -113,7 +110,7 @@ static int rouse(struct engine *engine)
         pthread_detach(thread);
     } else if (LOAD(engine->asleep)) {
         STORE(engine->asleep, 0);
-        syscall(SYS_futex, &engine->asleep, FUTEX_WAKE_PRIVATE, 1);
+        yoke_futex_wake(&engine->asleep, YOKE_FUTEX_PRIVATE, 1, YOKE_FUTEX_ANY_CHANNEL);
     }
     return 0;
 }

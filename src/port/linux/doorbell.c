@@ -1,24 +1,22 @@
 /* Doorbells and sleep: a futex between processes, an eventfd for epoll loops, a byte to firmware. */
 #include <errno.h>
-#include <linux/futex.h>
 #include <sched.h>
 #include <sys/eventfd.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "port/dma.h"
+#include "port/linux/futex.h"
 #include "port/linux/threads.h"
 
 #define MICROSECOND UINT64_C(1000)
 #define MILLISECOND UINT64_C(1000000)
-#define SECOND UINT64_C(1000000000)
 
 #define YIELD_PHASE (50 * MICROSECOND) /* a few times what sleeping and waking cost */
 #define YIELD_SWITCHED 1200u           /* nanoseconds: a yield this long ran somebody else */
 #define YIELD_SLOW (500 * MICROSECOND) /* and one this long gave away a whole time slice */
-#define YIELD_PAUSE_MAX (4 * SECOND)
+#define YIELD_PAUSE_MAX (4 * YOKE_SECOND)
 #define YIELDS_TO_TRUST 256u
 
 static const struct yoke_link *system_link;
@@ -31,7 +29,7 @@ static void ring_bell(struct yoke_wire_bell *bell, uint32_t channels)
     __atomic_fetch_add(&bell->rings, 1, __ATOMIC_SEQ_CST);
     /* Rings on all channels are rare, and include those that must get through whatever the count says. */
     if (channels == UINT32_MAX || __atomic_load_n(&bell->sleepers, __ATOMIC_SEQ_CST))
-        syscall(SYS_futex, &bell->rings, FUTEX_WAKE_BITSET, INT32_MAX, NULL, NULL, channels);
+        yoke_futex_wake(&bell->rings, YOKE_FUTEX_SHARED, YOKE_FUTEX_EVERYONE, channels);
 }
 
 void yoke_port_ring_self(uint32_t channels)
@@ -51,7 +49,7 @@ yoke_time yoke_port_now(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (yoke_time)now.tv_sec * SECOND + (yoke_time)now.tv_nsec;
+    return (yoke_time)now.tv_sec * YOKE_SECOND + (yoke_time)now.tv_nsec;
 }
 
 void yoke_port_ring(uint32_t member, uint32_t channels)
@@ -77,11 +75,10 @@ uint32_t yoke_port_ticket(void)
 
 static void sleep_on_bell(uint32_t ticket, uint32_t channels, yoke_time deadline)
 {
-    struct timespec until = {.tv_sec = (time_t)(deadline / SECOND), .tv_nsec = (long)(deadline % SECOND)};
-    bool bounded = deadline / SECOND < INT32_MAX;
     if (!channels) {
         /* Not on the bell, which a detach on another thread would unmap. */
-        if (bounded)
+        struct timespec until = yoke_timespec(deadline);
+        if (yoke_is_bounded(deadline))
             clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
         else
             pause();
@@ -89,8 +86,7 @@ static void sleep_on_bell(uint32_t ticket, uint32_t channels, yoke_time deadline
     }
     struct yoke_wire_bell *bell = own;
     __atomic_fetch_add(&bell->sleepers, 1, __ATOMIC_SEQ_CST);
-    syscall(YOKE_SYS_TIMED_FUTEX, &bell->rings, FUTEX_WAIT_BITSET, ticket, bounded ? &until : NULL, NULL,
-            channels);
+    yoke_futex_wait(&bell->rings, YOKE_FUTEX_SHARED, ticket, channels, deadline);
     __atomic_fetch_sub(&bell->sleepers, 1, __ATOMIC_RELAXED);
 }
 

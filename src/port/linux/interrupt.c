@@ -15,11 +15,11 @@
 
 #include <yoke/error.h>
 
+#include "port/linux/futex.h"
 #include "port/linux/threads.h"
 #include "port/tasks.h"
 
 #define INTERRUPT SIGURG /* debuggers pass it on in silence */
-#define SECOND UINT64_C(1000000000)
 
 /* A task that stays in the C library is probably blocked there, and not worth a processor's time. */
 #define QUICK_RETRIES 2000u
@@ -53,9 +53,9 @@ static bool awaiting;
 
 void yoke_port_set_alarm(yoke_time deadline)
 {
-    if (deadline / SECOND >= INT32_MAX)
+    if (!yoke_is_bounded(deadline))
         return;
-    struct itimerspec when = {.it_value = {(time_t)(deadline / SECOND), (long)(deadline % SECOND)}};
+    struct itimerspec when = {.it_value = yoke_timespec(deadline)};
     timer_settime(alarm_timer, TIMER_ABSTIME, &when, NULL);
 }
 

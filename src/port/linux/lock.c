@@ -1,6 +1,5 @@
 /* The slow side of the biased lock, and the heavy fences. */
 #include <dlfcn.h>
-#include <linux/futex.h>
 #include <linux/membarrier.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -8,6 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "port/linux/futex.h"
 #include "port/linux/threads.h"
 #include "port/tasks.h"
 
@@ -54,13 +54,13 @@ static void take_mutex(yoke_lock *lock)
         yoke_port_relax();
     }
     while (__atomic_exchange_n(&lock->mutex, CONTENDED, __ATOMIC_ACQUIRE) != UNLOCKED)
-        syscall(SYS_futex, &lock->mutex, FUTEX_WAIT_PRIVATE, CONTENDED, NULL);
+        yoke_futex_wait(&lock->mutex, YOKE_FUTEX_PRIVATE, CONTENDED, YOKE_FUTEX_ANY_CHANNEL, YOKE_FOREVER);
 }
 
 void yoke_lock_leave_mutex(yoke_lock *lock)
 {
     if (__atomic_exchange_n(&lock->mutex, UNLOCKED, __ATOMIC_RELEASE) == CONTENDED)
-        syscall(SYS_futex, &lock->mutex, FUTEX_WAKE_PRIVATE, 1);
+        yoke_futex_wake(&lock->mutex, YOKE_FUTEX_PRIVATE, 1, YOKE_FUTEX_ANY_CHANNEL);
     yoke_port_light_fence();
     yoke_port_mutexes--;
 }

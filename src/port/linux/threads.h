@@ -3,17 +3,9 @@
 #define YOKE_PORT_LINUX_THREADS_H
 
 #include <pthread.h>
-#include <sys/syscall.h>
 
 #include "port/linux/link.h"
 #include "port/port.h"
-
-/* The system call for a futex with a deadline: 32-bit machines have one for each width of time_t. */
-#ifdef SYS_futex_time64
-#define YOKE_SYS_TIMED_FUTEX (sizeof(time_t) > sizeof(long) ? SYS_futex_time64 : SYS_futex)
-#else
-#define YOKE_SYS_TIMED_FUTEX SYS_futex
-#endif
 
 /* False if the kernel refuses membarrier(2). */
 bool yoke_port_register_fences(void);
