@@ -3,8 +3,8 @@
 #ifndef YOKE_COMPAT_TI_FRAME_MANAGER_H
 #define YOKE_COMPAT_TI_FRAME_MANAGER_H
 
-#include "compat/ti/listing.h"
 #include "compat/ti/notifier.h"
+#include "compat/ti/object.h"
 
 #include <ti/syslink/FrameQBufMgr_ShMem.h>
 

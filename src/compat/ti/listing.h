@@ -1,13 +1,14 @@
-/* How a RingIO, a FrameQ or a FrameQBufMgr is found: its creator publishes a value under its name, and under
- * its control address if it has one. */
+/* How an object is found: its creator publishes a value under its name, and under its shared address if it
+ * has one. */
 #ifndef YOKE_COMPAT_TI_LISTING_H
 #define YOKE_COMPAT_TI_LISTING_H
 
-#include "compat/ti/object.h"
+#include "compat/ti/state.h"
 
 struct yoke_ti_listing {
     const char *space;
-    char keys[2][YOKE_TI_ADDRESS_NAME]; /* the name and the address; either may be empty */
+    char name[YOKE_TI_NAME_BYTES];      /* or empty */
+    char address[YOKE_TI_ADDRESS_NAME]; /* or empty */
 };
 
 /* Fills a listing in. False if the name or the address is not valid, or is taken on this processor. */
@@ -26,8 +27,5 @@ Int yoke_ti_look_up(const char *space, const UInt16 *processors, const char *nam
 typedef int yoke_ti_native_create(const char *name, const void *config, yoke_handle *handle);
 int yoke_ti_create_part(const struct yoke_ti_listing *listing, unsigned part, yoke_ti_native_create *create,
                         const void *config, yoke_handle *handle);
-
-/* The room that sharedMemReq asks for: whole cache lines of the region, or 0 if there is no such region. */
-UInt32 yoke_ti_whole_lines(UInt32 region, void *address, UInt32 bytes);
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef YOKE_COMPAT_TI_OBJECT_H
 #define YOKE_COMPAT_TI_OBJECT_H
 
-#include "compat/ti/state.h"
+#include "compat/ti/listing.h"
 
 #include <ti/ipc/GateMP.h>
 
@@ -31,8 +31,7 @@ struct yoke_ti_object {
     struct yoke_ti_object *gate;       /* of a list: its own handle */
     struct yoke_ti_object *given_gate; /* the same gate under the handle that the program knows, or NULL */
     bool created;
-    void *address;
-    char name[YOKE_TI_NAME_BYTES];
+    struct yoke_ti_listing listing; /* empty unless `created` */
 };
 
 struct yoke_ti_class {
@@ -85,6 +84,9 @@ static inline struct yoke_ti_object *yoke_ti_object(void *handle)
 /* The cache line of the region that an object would go in, or 0 if there is no such region. */
 uint32_t yoke_ti_line(UInt16 region, void *address);
 
+/* The room that sharedMemReq asks for: whole such lines, or 0 if there is no such region. */
+UInt32 yoke_ti_whole_lines(UInt32 region, void *address, UInt32 bytes);
+
 /* gate_mp.c */
 extern const struct yoke_ti_class yoke_ti_gate_class;
 
@@ -116,5 +118,46 @@ extern const struct yoke_iheap_functions yoke_ti_blocks_functions;
 void *yoke_ti_heap_alloc(void *heap, size_t size, size_t align);
 void yoke_ti_heap_free(void *heap, void *block, size_t size);
 void yoke_ti_heap_stats(void *heap, void *memory_stats);
+
+/* Defines the four functions that every heap module has alike. */
+#define YOKE_TI_HEAP_FUNCTIONS(Module)                                    \
+    Void Module##_Params_init(Module##_Params *params)                    \
+    {                                                                     \
+        if (params)                                                       \
+            *params = (Module##_Params){0};                               \
+    }                                                                     \
+    Void *Module##_alloc(Module##_Handle handle, SizeT size, SizeT align) \
+    {                                                                     \
+        return yoke_ti_heap_alloc(handle, size, align);                   \
+    }                                                                     \
+    Void Module##_free(Module##_Handle handle, Ptr block, SizeT size)     \
+    {                                                                     \
+        yoke_ti_heap_free(handle, block, size);                           \
+    }                                                                     \
+    Void Module##_getStats(Module##_Handle handle, Ptr stats)             \
+    {                                                                     \
+        yoke_ti_heap_stats(handle, stats);                                \
+    }
+
+/* Defines a heap of blocks, but for its extended statistics. `make_plan` fills a plan in from the module's
+ * parameters, which may be NULL, and returns as yoke_ti_blocks_plan() does. */
+#define YOKE_TI_BLOCK_HEAP(Module, make_plan)                                                             \
+    static const struct yoke_ti_class class = {#Module, &yoke_ti_blocks_functions, yoke_ti_blocks_create, \
+                                               yoke_ti_blocks_open, yoke_ti_blocks_close};                \
+    YOKE_TI_OBJECT_FUNCTIONS(Module, class)                                                               \
+    YOKE_TI_HEAP_FUNCTIONS(Module)                                                                        \
+    SizeT Module##_sharedMemReq(const Module##_Params *params)                                            \
+    {                                                                                                     \
+        struct yoke_ti_block_plan plan;                                                                   \
+        return (SizeT)make_plan(params, &plan);                                                           \
+    }                                                                                                     \
+    Module##_Handle Module##_create(const Module##_Params *params)                                        \
+    {                                                                                                     \
+        struct yoke_ti_block_plan plan;                                                                   \
+        size_t bytes = make_plan(params, &plan);                                                          \
+        return bytes ? yoke_ti_object_create(&class, params->name, params->regionId, params->sharedAddr,  \
+                                             bytes, &plan)                                                \
+                     : NULL;                                                                              \
+    }
 
 #endif

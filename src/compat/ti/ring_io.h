@@ -2,8 +2,8 @@
 #ifndef YOKE_COMPAT_TI_RING_IO_H
 #define YOKE_COMPAT_TI_RING_IO_H
 
-#include "compat/ti/listing.h"
 #include "compat/ti/notifier.h"
+#include "compat/ti/object.h"
 
 #include <ti/syslink/RingIOShm.h>
 

@@ -14,45 +14,7 @@ static size_t make_plan(const HeapMultiBufMP_Params *params, struct yoke_ti_bloc
     return yoke_ti_blocks_plan(plan, params->regionId, params->sharedAddr);
 }
 
-static const struct yoke_ti_class class = {"HeapMultiBufMP", &yoke_ti_blocks_functions, yoke_ti_blocks_create,
-                                           yoke_ti_blocks_open, yoke_ti_blocks_close};
-YOKE_TI_OBJECT_FUNCTIONS(HeapMultiBufMP, class)
-
-SizeT HeapMultiBufMP_sharedMemReq(const HeapMultiBufMP_Params *params)
-{
-    struct yoke_ti_block_plan plan;
-    return (SizeT)make_plan(params, &plan);
-}
-
-HeapMultiBufMP_Handle HeapMultiBufMP_create(const HeapMultiBufMP_Params *params)
-{
-    struct yoke_ti_block_plan plan;
-    size_t bytes = make_plan(params, &plan);
-    return bytes ? yoke_ti_object_create(&class, params->name, params->regionId, params->sharedAddr, bytes,
-                                         &plan)
-                 : NULL;
-}
-
-Void HeapMultiBufMP_Params_init(HeapMultiBufMP_Params *params)
-{
-    if (params)
-        *params = (HeapMultiBufMP_Params){0};
-}
-
-Void *HeapMultiBufMP_alloc(HeapMultiBufMP_Handle handle, SizeT size, SizeT align)
-{
-    return yoke_ti_heap_alloc(handle, size, align);
-}
-
-Void HeapMultiBufMP_free(HeapMultiBufMP_Handle handle, Ptr block, SizeT size)
-{
-    yoke_ti_heap_free(handle, block, size);
-}
-
-Void HeapMultiBufMP_getStats(HeapMultiBufMP_Handle handle, Ptr stats)
-{
-    yoke_ti_heap_stats(handle, stats);
-}
+YOKE_TI_BLOCK_HEAP(HeapMultiBufMP, make_plan)
 
 Void HeapMultiBufMP_getExtendedStats(HeapMultiBufMP_Handle handle, HeapMultiBufMP_ExtendedStats *stats)
 {

@@ -67,12 +67,13 @@ static void close_heap(struct yoke_ti_object *heap)
 static const struct yoke_ti_class class = {"HeapMemMP", &yoke_ti_heap_functions, create_heap, open_heap,
                                            close_heap};
 YOKE_TI_OBJECT_FUNCTIONS(HeapMemMP, class)
+YOKE_TI_HEAP_FUNCTIONS(HeapMemMP)
 
 SizeT HeapMemMP_sharedMemReq(const HeapMemMP_Params *params)
 {
-    uint32_t line =
-        params && params->sharedBufSize <= INT32_MAX ? yoke_ti_line(params->regionId, params->sharedAddr) : 0;
-    return line ? (params->sharedBufSize + line - 1) / line * line : 0;
+    if (!params || params->sharedBufSize > INT32_MAX)
+        return 0;
+    return yoke_ti_whole_lines(params->regionId, params->sharedAddr, (UInt32)params->sharedBufSize);
 }
 
 HeapMemMP_Handle HeapMemMP_create(const HeapMemMP_Params *params)
@@ -94,25 +95,4 @@ Void HeapMemMP_getExtendedStats(HeapMemMP_Handle handle, HeapMemMP_ExtendedStats
 Void HeapMemMP_restore(HeapMemMP_Handle handle)
 {
     yoke_heap_reset(native(handle));
-}
-
-Void HeapMemMP_Params_init(HeapMemMP_Params *params)
-{
-    if (params)
-        *params = (HeapMemMP_Params){0};
-}
-
-Void *HeapMemMP_alloc(HeapMemMP_Handle handle, SizeT size, SizeT align)
-{
-    return yoke_ti_heap_alloc(handle, size, align);
-}
-
-Void HeapMemMP_free(HeapMemMP_Handle handle, Ptr block, SizeT size)
-{
-    yoke_ti_heap_free(handle, block, size);
-}
-
-Void HeapMemMP_getStats(HeapMemMP_Handle handle, Ptr stats)
-{
-    yoke_ti_heap_stats(handle, stats);
 }

@@ -74,6 +74,12 @@ uint32_t yoke_ti_line(UInt16 region, void *address)
     return yoke_region_describe(place.region, &info) < 0 ? 0 : info.line;
 }
 
+UInt32 yoke_ti_whole_lines(UInt32 region, void *address, UInt32 bytes)
+{
+    uint32_t line = region <= UINT16_MAX ? yoke_ti_line((UInt16)region, address) : 0;
+    return line ? (bytes + line - 1) / line * line : 0;
+}
+
 /* The address only serves as a name, but programs lay objects out by adding up these sizes. */
 SizeT GateMP_sharedMemReq(const GateMP_Params *params)
 {

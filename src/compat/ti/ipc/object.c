@@ -17,22 +17,6 @@ static void set_handle(void *handle, void *object)
     memcpy(handle, &object, sizeof object);
 }
 
-static bool is_taken(const struct yoke_ti_class *class, const char *name)
-{
-    return *name && yoke_ti_find_on(yoke_ti.self, class->space, name, NULL, 0) >= 0;
-}
-
-static Int publish(const struct yoke_ti_object *object, const char *name)
-{
-    return *name ? yoke_ti_publish(object->class->space, name, &object->record, sizeof object->record) : 0;
-}
-
-static void withdraw(const struct yoke_ti_object *object, const char *name)
-{
-    if (*name)
-        yoke_ti_withdraw(object->class->space, name);
-}
-
 static void discard(struct yoke_ti_object *object)
 {
 #if !YOKE_TI_IPC3_LINUX
@@ -41,29 +25,27 @@ static void discard(struct yoke_ti_object *object)
     free(object);
 }
 
-static Int place(struct yoke_ti_object *object, UInt16 region, size_t bytes)
+static Int place(struct yoke_ti_object *object, UInt16 region, void *address, size_t bytes)
 {
 #if YOKE_TI_IPC3_LINUX
-    (void)object, (void)region, (void)bytes; /* it has only gates, which need no storage */
+    (void)object, (void)region, (void)address, (void)bytes; /* it has only gates, which need no storage */
     return TI_S_SUCCESS;
 #else
-    return yoke_ti_place(region, object->address, bytes, &object->place);
+    return yoke_ti_place(region, address, bytes, &object->place);
 #endif
 }
 
-static bool make(struct yoke_ti_object *object, const char *address_name, const void *params)
+static bool make(struct yoke_ti_object *object, const void *params)
 {
     const struct yoke_ti_class *class = object->class;
-    int result = class->create(object, *object->name ? object->name : NULL, params);
-    if (result == YOKE_ERROR_EXISTS && *object->name)
+    const char *name = object->listing.name;
+    int result = class->create(object, *name ? name : NULL, params);
+    if (result == YOKE_ERROR_EXISTS && *name)
         result = class->create(object, NULL, params);
     if (result < 0)
         return false;
-    if (publish(object, address_name) == TI_S_SUCCESS) {
-        if (publish(object, object->name) == TI_S_SUCCESS)
-            return true;
-        withdraw(object, address_name);
-    }
+    if (yoke_ti_list(&object->listing, &object->record, sizeof object->record))
+        return true;
     class->close(object);
     return false;
 }
@@ -71,21 +53,16 @@ static bool make(struct yoke_ti_object *object, const char *address_name, const 
 void *yoke_ti_object_create(const struct yoke_ti_class *class, const char *name, UInt16 region, void *address,
                             size_t bytes, const void *params)
 {
-    char address_name[YOKE_TI_ADDRESS_NAME] = "";
-    name = name ? name : "";
-    /* Publishing would find a duplicate too, but only after its memory had been written to. */
-    if (!yoke_ti_ready() || !yoke_ti_name_fits(name) ||
-        (address && !yoke_ti_address_name(address, address_name)) || is_taken(class, name) ||
-        is_taken(class, address_name))
+    struct yoke_ti_listing listing;
+    if (!yoke_ti_listing_plan(&listing, class->space, name, address))
         return NULL;
     struct yoke_ti_object *object = new_object(class);
     if (!object)
         return NULL;
     object->created = true;
-    object->address = address;
+    object->listing = listing;
     object->record.creator = yoke_ti.self;
-    memcpy(object->name, name, strlen(name));
-    if (place(object, region, bytes) == TI_S_SUCCESS && make(object, address_name, params))
+    if (place(object, region, address, bytes) == TI_S_SUCCESS && make(object, params))
         return object;
     discard(object);
     return NULL;
@@ -139,10 +116,7 @@ static Int release(const struct yoke_ti_class *class, void *handle, bool created
     if (object->created != created)
         return TI_E_INVALIDSTATE;
 
-    char address_name[YOKE_TI_ADDRESS_NAME];
-    if (object->address && yoke_ti_address_name(object->address, address_name))
-        withdraw(object, address_name);
-    withdraw(object, object->name);
+    yoke_ti_unlist(&object->listing);
     for (unsigned id = 0; id < YOKE_TI_MESSAGE_HEAPS; id++) {
         if (yoke_ti.message_heaps[id].heap == &object->heap)
             yoke_ti.message_heaps[id] = (struct yoke_ti_message_heap){0};
