@@ -1,14 +1,8 @@
 foreach(target native ${YOKE_FIRMWARE_TARGETS})
-    add_test(NAME examples.hello.${target}
-             COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/hello.sh" $<TARGET_FILE:yoke-cli> ${target})
-    add_test(NAME examples.stream.${target}
-             COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/stream.sh" $<TARGET_FILE:yoke-cli> ${target})
-    add_test(NAME examples.matvec.${target}
-             COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/matvec.sh" $<TARGET_FILE:yoke-cli> ${target})
-    add_test(NAME examples.radar.${target}
-             COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/radar.sh" $<TARGET_FILE:yoke-cli> ${target})
-    add_test(NAME examples.fft.${target}
-             COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/fft.sh" $<TARGET_FILE:yoke-cli> ${target})
+    foreach(name fft hello matvec radar rpmsg stream)
+        add_test(NAME examples.${name}.${target}
+                 COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh" $<TARGET_FILE:yoke-cli> ${target})
+    endforeach()
 endforeach()
 
 pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)

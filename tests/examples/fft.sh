@@ -1,12 +1,9 @@
 #!/bin/bash
 # Usage: fft.sh YOKE TARGET
 # Builds the example as its yoke.yaml says. Its deadline is in modelled cycles, so nothing here is timed.
-PATH=$(dirname "$1"):$PATH
-example=$(cd "$(dirname "$0")/../../examples/fft" && pwd)
-# shellcheck source=tests/port/common.sh
-source "$(dirname "$0")/../port/common.sh"
+# shellcheck source=common.sh
+source "$(dirname "$0")/common.sh" "$1" fft
 
-cp "$example"/{fft.c,yoke.yaml} .
 if [ "$2" != native ]; then
     sed -i "s/name: HOST/name: DSP\n    target: $2/; s/--core HOST --instrument/--core DSP/" yoke.yaml
 fi

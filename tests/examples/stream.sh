@@ -1,17 +1,10 @@
 #!/bin/bash
 # Usage: stream.sh YOKE TARGET
 # Follows the commands at the top of the example's yoke.yaml, then sends an empty file and one of many laps.
-set -euo pipefail
+# shellcheck source=common.sh
+source "$(dirname "$0")/common.sh" "$1" stream
 
-PATH=$(dirname "$1"):$PATH
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cp "$(dirname "$0")"/../../examples/stream/{host.c,core.c,check.h,yoke.yaml} "$work"
-cd "$work"
-unset YOKE_SYSTEM
-
-sed -i "s/target: rv32/target: $2/" yoke.yaml
-sed -n 's/^#   yoke /yoke /p' yoke.yaml | bash -e
+follow_commands "$2"
 cmp host.c copy
 
 : >empty

@@ -17,8 +17,6 @@ endfunction()
 
 foreach(target native ${YOKE_FIRMWARE_TARGETS})
     add_service_test(${target} ${target})
-    add_test(NAME rpmsg.example.${target}
-             COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/example.sh" $<TARGET_FILE:yoke-cli> ${target})
 endforeach()
 if(rv32 IN_LIST YOKE_FIRMWARE_TARGETS)
     add_service_test(bare rv32 -DBARE)
