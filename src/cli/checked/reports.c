@@ -5,6 +5,7 @@
 
 #include "cli/checked/checker.h"
 #include "cli/cli.h"
+#include "host/place.h"
 
 static const struct {
     const char *title, *now, *earlier, *cure;
@@ -27,18 +28,9 @@ static const struct {
                      "a buffer is the receiver's from the moment that it is sent"},
 };
 
-/* Looks for debugging information in the file alone, and never on a server. */
-static int find_nothing(Dwfl_Module *module, void **user, const char *name, Dwarf_Addr base, const char *file,
-                        const char *link, GElf_Word checksum, char **found)
-{
-    (void)module, (void)user, (void)name, (void)base, (void)file, (void)link, (void)checksum, (void)found;
-    return -1;
-}
-
 static void print_place(FILE *out, const char *file, uint32_t address)
 {
-    static const Dwfl_Callbacks callbacks = {.find_debuginfo = find_nothing};
-    Dwfl *session = dwfl_begin(&callbacks);
+    Dwfl *session = place_begin_session();
     Dwfl_Module *module = session ? dwfl_report_elf(session, file, file, -1, 0, true) : NULL;
     if (module)
         dwfl_report_end(session, NULL, NULL);
