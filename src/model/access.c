@@ -140,8 +140,7 @@ void yoke_model_access(const volatile void *address, size_t size, enum access ac
         return;
     uint16_t site = by_library && !writes ? SITE_UNKNOWN : yoke_model_site(after, by_library);
     bool sound = !by_library;
-    FOR_EACH_LINE(line, all)
-    {
+    FOR_EACH_LINE (line, all) {
         struct extent bytes = within_line(all, line);
         if (!by_library && may_have_sent(&span->lines[line]))
             check_sent(bytes, site);
@@ -151,8 +150,7 @@ void yoke_model_access(const volatile void *address, size_t size, enum access ac
     if (!span->cached || !yoke_model_lock())
         return;
     maybe_evict();
-    FOR_EACH_LINE(line, all)
-    {
+    FOR_EACH_LINE (line, all) {
         bool was_absent = span->states[line] == LINE_ABSENT;
         yoke_cache_hold(span, line);
         if (writes)

@@ -197,8 +197,7 @@ void yoke_cache_forget(void)
 static void check_dropping(struct extent bytes)
 {
     struct span *span = bytes.span;
-    FOR_EACH_LINE(line, bytes)
-    {
+    FOR_EACH_LINE (line, bytes) {
         struct extent whole = whole_line(span, line);
         if (!line_is_dirty(span, line))
             continue;

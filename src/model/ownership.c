@@ -44,8 +44,7 @@ static void fill(union shadow_mark *marks, struct extent bytes, union shadow_mar
 static void set_sender(struct extent bytes, union shadow_mark sender)
 {
     fill(bytes.span->senders, bytes, sender);
-    FOR_EACH_LINE(line, bytes)
-    {
+    FOR_EACH_LINE (line, bytes) {
         struct extent part = within_line(bytes, line);
         if (is_whole_line(part))
             bytes.span->lines[line].sent_by = sender.cache;
@@ -68,8 +67,7 @@ void yoke_check_received(const void *address, size_t size)
     struct extent bytes = extent_of(address, size);
     if (!bytes.span)
         return;
-    FOR_EACH_LINE(line, bytes)
-    {
+    FOR_EACH_LINE (line, bytes) {
         /* Two neighbours may have summed up a line that they share at the same time, and wrongly. */
         struct extent part = within_line(bytes, line);
         if ((may_have_sent(&bytes.span->lines[line]) || !is_whole_line(part)) && has_sent_any(part))
@@ -82,8 +80,7 @@ void yoke_check_released(const void *address, size_t size)
     struct extent bytes = extent_of(address, size);
     if (!bytes.span)
         return;
-    FOR_EACH_LINE(line, bytes)
-    {
+    FOR_EACH_LINE (line, bytes) {
         if (bytes.span->lines[line].sent_by)
             set_sender(within_line(bytes, line), (union shadow_mark){0});
     }
@@ -113,8 +110,7 @@ void yoke_check_renewed(const void *address, size_t size)
     struct span *span = bytes.span;
     if (!span || !span->cached || !yoke_model_lock())
         return;
-    FOR_EACH_LINE(line, bytes)
-    {
+    FOR_EACH_LINE (line, bytes) {
         if (span->lines[line].written)
             forget_writers(within_line(bytes, line), &span->lines[line]);
         /* Brings the view up to date for stores that no hook announces. */

@@ -50,8 +50,7 @@ void yoke_model_check_transfers(uintptr_t address, size_t size, bool writes, uin
 static void check_clean(const struct claim *claim, struct extent bytes)
 {
     struct span *span = bytes.span;
-    FOR_EACH_LINE(line, bytes)
-    {
+    FOR_EACH_LINE (line, bytes) {
         if (!line_is_dirty(span, line))
             continue;
         struct extent part = claim->writes ? whole_line(span, line) : within_line(bytes, line);
@@ -136,8 +135,7 @@ void yoke_check_dma_copies(void *to, const void *from, size_t size)
     union shadow_mark writer = {.site = site_of_writer(to, size)};
     for (size_t at = bytes.start; at < bytes.end; at++)
         bytes.span->writers[at] = writer;
-    FOR_EACH_LINE(line, bytes)
-    {
+    FOR_EACH_LINE (line, bytes) {
         bytes.span->lines[line].written = true;
         if (bytes.span->states[line] == LINE_ABSENT && !line_is_dirty(bytes.span, line))
             yoke_cache_drop(bytes.span, line); /* for loads that no hook announces */
