@@ -1,6 +1,6 @@
 /* The calls on counters, and the choice of a source for each event. */
+#include "base/counter_hooks.h"
 #include "base/wait.h"
-#include "counters/tasks.h"
 #include "counters/unit.h"
 
 #define ON_ANY_WATCH (YOKE_ON_MARK - 1)

@@ -1,8 +1,8 @@
 /* Keeps the measured sources in step with the probe, follows the tasks, and runs the callbacks. */
 #include "counters/unit.h"
 
+#include "base/counter_hooks.h"
 #include "base/wait.h"
-#include "counters/tasks.h"
 
 #define IN_INTERRUPT ((yoke_counter_task)1) /* the scheduler's interrupts and its idling */
 

@@ -2,8 +2,8 @@
  * what it has taken, so an event is pending while the two differ. */
 #include <yoke/event.h>
 
+#include "base/counter_hooks.h"
 #include "base/wait.h"
-#include "counters/tasks.h"
 #include "ipc/event.h"
 
 static struct {

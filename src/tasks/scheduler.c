@@ -5,7 +5,7 @@
  * the scheduler, which makes it on the task's behalf whenever success would let that task run. */
 #include <limits.h>
 
-#include "counters/tasks.h"
+#include "base/counter_hooks.h"
 #include "ipc/event.h"
 #include "tasks/internal.h"
 

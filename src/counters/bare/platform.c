@@ -1,8 +1,8 @@
 /* The counters on firmware. The emulator's plugin interrupts through the doorbell. */
 #include "counters/platform.h"
 
+#include "base/counter_hooks.h"
 #include "base/local.h"
-#include "counters/tasks.h"
 #include "counters/unit.h"
 #include "ipc/event.h"
 #include "port/cycles.h"

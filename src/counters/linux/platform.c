@@ -6,8 +6,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/counter_hooks.h"
 #include "counters/linux/threads.h"
-#include "counters/tasks.h"
 #include "counters/unit.h"
 #include "port/tasks.h"
 

@@ -1,7 +1,7 @@
 /* Between the counters and the task scheduler or the events. Each side refers to the other weakly, so that
  * neither links the other in. */
-#ifndef YOKE_COUNTERS_TASKS_H
-#define YOKE_COUNTERS_TASKS_H
+#ifndef YOKE_BASE_COUNTER_HOOKS_H
+#define YOKE_BASE_COUNTER_HOOKS_H
 
 #include <yoke/types.h>
 

@@ -1,19 +1,11 @@
 /* The DMA engine of a Linux process: a thread for each channel, started by its first large copy. */
-#include "port/dma.h"
-
-#include <errno.h>
-#include <fcntl.h>
 #include <sched.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/wait.h"
+#include "port/dma.h"
 #include "port/linux/futex.h"
-#include "port/linux/protocol.h"
 #include "port/linux/threads.h"
 
 #define LEAST_BYTES 32768u /* below this, handing a copy over takes about as long as making it */
@@ -172,31 +164,4 @@ bool yoke_port_dma_remind(uint32_t channel, yoke_dma *dma, yoke_time deadline)
     STORE(engine->dma, dma);
     STORE(engine->reminder, deadline);
     return rouse(engine) == 0;
-}
-
-static void *timed_area;
-
-static void map_timed_area(void)
-{
-    const char *path = getenv(YOKE_TIMING_VARIABLE);
-    if (!path)
-        return;
-    int file = open(path, O_RDWR | O_CLOEXEC);
-    struct stat status;
-    void *area = MAP_FAILED;
-    if (file >= 0 && fstat(file, &status) == 0)
-        area = mmap(NULL, (size_t)status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (area == MAP_FAILED)
-        fprintf(stderr, "yoke: --timing does not apply to this process: %s: %s\n", path, strerror(errno));
-    else
-        timed_area = area;
-    if (file >= 0)
-        close(file);
-}
-
-void *yoke_port_timed_area(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, map_timed_area);
-    return timed_area;
 }
