@@ -61,11 +61,6 @@ YOKE_HOT yoke_frame *frame_header(const struct frame_pool *pool, uint32_t index)
     return (yoke_frame *)(pool->start + pool->shape.first_header + (size_t)index * pool->shape.header_stride);
 }
 
-YOKE_HOT yoke_pointer frame_pointer(const struct frame_pool *pool, const yoke_frame *frame)
-{
-    return pool->shape.start + (uint32_t)((const char *)frame - pool->start);
-}
-
 /* Enters the pool of a header, whoever holds it. `pointer` is its portable pointer, or YOKE_NULL_POINTER. */
 YOKE_HOT int frame_enter_at(struct frame_visit *visit, const yoke_frame *frame, yoke_pointer pointer)
 {
