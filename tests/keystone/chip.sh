@@ -15,6 +15,12 @@ for case in 1:conditions 1:library 8:ring 8:exclusion 4:queueing 8:memories; do
     equals out </dev/null
 done
 
+for case in chain:200 master:1400; do
+    cores 8 "$build/tests/keystone/published" "args: [${case%:*}]"
+    expect 0 yoke run
+    equals out <<<"[CORE0] ${case#*:} answers"
+done
+
 passes 1 registers
 holds out "core 0 wrote IPCGR2 while the kicker was locked"
 [ "$(wc -l <out)" = 1 ] || fail "a locked write was reported more than once"

@@ -9,6 +9,7 @@
 #include <stdbool.h>
 
 #include <ti/csl/csl.h>
+#include <yoke/types.h>
 
 #include "port/linux/interrupt_line.h"
 
@@ -18,6 +19,9 @@ enum {
     MASTERS,
     SEMAPHORES = 32
 };
+
+/* The longest that a core waits for another to do what would take the chip microseconds. */
+#define PATIENCE_NANOSECONDS 1000000000U
 
 /* What can be pending on a core's line. */
 enum {
@@ -50,7 +54,8 @@ struct chip {
         struct yoke_latch sources;
         struct yoke_latch grants;
         struct yoke_latch awaits_rearming;
-        uint32_t sharing_boot; /* the life in which it mapped the shared variables */
+        uint32_t sharing_boot;  /* the life in which it mapped the shared variables */
+        _Atomic bool was_ready; /* it has begun to take interrupts or to poll, in any life */
     } cores[MASTERS];
 
     _Alignas(128) pthread_mutex_t semaphore_lock; /* robust */
@@ -67,6 +72,7 @@ struct this_core {
     struct chip *chip;
     uint32_t number;
     uint32_t boot;
+    yoke_time started;
 };
 extern struct this_core yoke_keystone;
 
@@ -74,6 +80,17 @@ extern struct this_core yoke_keystone;
 uint32_t yoke_keystone_boot_of(uint32_t core);
 bool yoke_keystone_is_alive(struct holder holder);
 void yoke_keystone_pulse(uint32_t core, uint32_t pulses);
+void yoke_keystone_announce_ready(void);
+/* Whether that core is another one, of which this one still expects the announcement. */
+bool yoke_keystone_is_starting(uint32_t core);
+/* Lets other cores run for a moment. False, at once, if the patience that began at `start` is over. */
+bool yoke_keystone_linger(yoke_time start);
+
+/* kicker.c */
+void yoke_keystone_kick(bool is_second, uint32_t value);
+bool yoke_keystone_is_unlocked(void);
+/* Until this core unlocks again, others lock without waiting for it. */
+void yoke_keystone_suspend_visit(void);
 
 /* report.c. All may be called from an interrupt. */
 void yoke_keystone_report(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -86,8 +103,8 @@ uint32_t yoke_keystone_unmodelled(uint32_t address);
 /* memories.c */
 int yoke_keystone_open_file(void);
 void yoke_keystone_map_memories(int file);
-/* Whether another core has left an entry address in the last word of this one's L2. */
-bool yoke_keystone_was_booted(void);
+/* Whether an entry address has been left in the last word of that core's L2. */
+bool yoke_keystone_was_booted(uint32_t core);
 
 /* semaphores.c */
 void yoke_keystone_create_semaphores(void);

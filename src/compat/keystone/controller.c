@@ -29,12 +29,18 @@ static struct yoke_interrupt_line *own_line(void)
     return &yoke_keystone.chip->cores[yoke_keystone.number].line;
 }
 
-/* Gives an event to the inputs that select it. True if one that watches for that was still pending. */
-static bool route(uint32_t event)
+static uint32_t inputs_of(uint32_t event)
 {
     uint32_t inputs = 0;
     for (uint32_t input = FIRST_MASKABLE; input < INPUTS; input++)
         inputs |= (uint32_t)(self->selected[input] == event) << input;
+    return inputs;
+}
+
+/* Gives an event to the inputs that select it. True if one that watches for that was still pending. */
+static bool route(uint32_t event)
+{
+    uint32_t inputs = inputs_of(event);
     if (inputs)
         return atomic_fetch_or(&self->ifr, inputs) & inputs & self->detects_drops;
     self->unselected[event / 32] |= 1U << event % 32;
@@ -97,6 +103,7 @@ static void take_interrupt(uint32_t input)
 {
     self->ifr &= ~(1U << input);
     taken++;
+    self->is_handling = true;
     if (1U << input == NMI) {
         self->ier &= ~(uint32_t)NMI;
         call_handler(input);
@@ -120,11 +127,21 @@ static void on_signal(int number)
     yoke_keystone_take_pulses();
     for (uint32_t ready; (ready = ready_inputs());)
         take_interrupt((uint32_t)__builtin_ctz(ready));
+    self->is_handling = false;
     errno = saved_errno;
+}
+
+static bool takes_ipc_interrupts(void)
+{
+    bool is_combined = !(self->masks[CSL_GEM_IPC_LOCAL / 32] >> CSL_GEM_IPC_LOCAL % 32 & 1);
+    uint32_t inputs = inputs_of(CSL_GEM_IPC_LOCAL) | (is_combined ? inputs_of(CSL_GEM_IPC_LOCAL / 32) : 0);
+    return self->csr & GIE && self->ier & NMI && self->ier & inputs;
 }
 
 void yoke_keystone_reconsider(void)
 {
+    if (!yoke_keystone.chip->cores[yoke_keystone.number].was_ready && takes_ipc_interrupts())
+        yoke_keystone_announce_ready();
     if (ready_inputs())
         yoke_line_raise(own_line(), yoke_keystone.boot, 0);
 }
@@ -152,6 +169,7 @@ void yoke_keystone_start_controller(void)
 
 void yoke_keystone_idle(void)
 {
+    yoke_keystone_announce_ready();
     sigset_t ours, before;
     sigemptyset(&ours);
     sigaddset(&ours, YOKE_LINE_SIGNAL);

@@ -26,6 +26,7 @@ struct controller {
     _Atomic uint8_t selected[INPUTS];
     void (*_Atomic routines[INPUTS])(void);
     CSL_IntcEventHandlerRecord handlers[CSL_INTC_EVENTID_CNT];
+    volatile bool is_handling;
 };
 extern struct controller yoke_keystone_controller;
 

@@ -126,7 +126,7 @@ CSL_Status CSL_intcHookIsr(CSL_IntcVectId vector, void *routine)
     return CSL_SOK;
 }
 
-/* Programs that count on the cores starting together lose an interrupt here, and would then hang with no
+/* A core whose set-up outlasts the sender's patience loses an interrupt here, and would then hang with no
  * clue. */
 static void clear_pending(CSL_IntcHandle handle)
 {
@@ -134,7 +134,7 @@ static void clear_pending(CSL_IntcHandle handle)
     CSL_intcEventClear(handle->eventId);
     bool was_pending = yoke_keystone_change(&controller->ifr, bit, 0) & bit;
     if (was_pending && !(ever_enabled & bit) && handle->eventId == CSL_GEM_IPC_LOCAL &&
-        !yoke_keystone_was_booted()) {
+        !yoke_keystone_was_booted(yoke_keystone.number)) {
         ever_enabled |= bit;
         yoke_keystone_report(
             "core %u has cleared an interrupt that came before it was ready; make the sender wait for it",

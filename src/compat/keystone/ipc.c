@@ -1,14 +1,12 @@
-/* The boot-configuration block's kicker and inter-core registers, and the CSL calls for them. */
+/* The boot-configuration block's registers, and the CSL calls for them. */
 #include <ti/csl/csl_bootcfgAux.h>
 #include <ti/csl/csl_ipcAux.h>
 #include <yoke/wait.h>
 
-#include "compat/keystone/chip.h"
+#include "compat/keystone/controller.h"
 #include "port/check.h"
 #include "window/window.h"
 
-#define KICK0_KEY 0x83E70B13U
-#define KICK1_KEY 0x95A4F1E0U
 #define SOURCE_BITS 0xFFFFFFF0U
 
 enum {
@@ -20,29 +18,14 @@ enum {
     HOST_REGISTER = 0x3C, /* behind IPCGR and IPCAR */
     GENERATE = 1,
     SOURCES = 28,
+    POLLING_LOOKS = 16,         /* at its own sources: more than any set-up takes */
     HOST_PULSE_NANOSECONDS = 48 /* eight cycles of a sixth of 1 GHz */
 };
-
-enum kicker {
-    LOCKED,
-    HALF_UNLOCKED,
-    UNLOCKED
-};
-
-static void kick(uint32_t offset, uint32_t value)
-{
-    _Atomic uint32_t *kicker = &yoke_keystone.chip->kicker;
-    uint32_t from = offset == KICK0 ? LOCKED : HALF_UNLOCKED;
-    if (value != (offset == KICK0 ? KICK0_KEY : KICK1_KEY))
-        *kicker = LOCKED;
-    else if (*kicker == from)
-        atomic_compare_exchange_strong(kicker, &from, from + 1);
-}
 
 static bool may_write(const char *name, uint32_t core)
 {
     struct chip *chip = yoke_keystone.chip;
-    if (chip->kicker == UNLOCKED)
+    if (yoke_keystone_is_unlocked())
         return true;
     if (!atomic_exchange(&chip->reported_locked_write, true))
         yoke_keystone_report(
@@ -54,6 +37,9 @@ static bool may_write(const char *name, uint32_t core)
 
 static uint32_t read_sources(uint32_t core)
 {
+    static _Atomic uint32_t looks;
+    if (core == yoke_keystone.number && looks < POLLING_LOOKS && ++looks == POLLING_LOOKS)
+        yoke_keystone_announce_ready();
     return yoke_latch_read(&yoke_keystone.chip->cores[core].sources, yoke_keystone_boot_of(core));
 }
 
@@ -73,10 +59,23 @@ static bool host_pin_is_busy(void)
     return false;
 }
 
+/* On the chip all cores are set up at about the same time. Here one may be far behind, and would clear what
+ * it was sent. Its set-up may lock the kicker, which must neither wait for this core nor cut it off. */
+static void await_set_up(uint32_t core)
+{
+    if (!yoke_keystone_is_starting(core))
+        return;
+    yoke_keystone_suspend_visit();
+    while (yoke_keystone_is_starting(core) && yoke_keystone_linger(yoke_keystone.started))
+        continue;
+    CSL_BootCfgUnlockKicker();
+}
+
 static void generate(uint32_t core, uint32_t value)
 {
     if (!may_write("IPCGR", core))
         return;
+    await_set_up(core);
     change_sources(core, 0, value);
     if (value & GENERATE && !(core == HOST && host_pin_is_busy()))
         yoke_keystone_pulse(core, PULSE_IPC);
@@ -96,12 +95,36 @@ static bool is_in_row(uint32_t offset, uint32_t row, uint32_t *core)
     return is_hosts || *core < CORES;
 }
 
+/* Many send with `IPCGR = sources; IPCGR |= 1`. The second statement is no time at all on the chip, but here
+ * the receiver may acknowledge between its load and its store, which would then set those sources again. */
+static struct two_step_send {
+    uint32_t offset; /* of the register that has just been given sources without a pulse; else 0 */
+    bool was_read;
+    uint32_t read;
+} sends[2]; /* outside and inside handlers */
+
+static uint32_t note_load(uint32_t offset, uint32_t value)
+{
+    struct two_step_send *send = &sends[yoke_keystone_controller.is_handling];
+    *send = (struct two_step_send){send->offset == offset && !send->was_read ? offset : 0, true, value};
+    return value;
+}
+
+/* Returns what is new in the value. */
+static uint32_t note_store(uint32_t offset, uint32_t value)
+{
+    struct two_step_send *send = &sends[yoke_keystone_controller.is_handling];
+    bool is_second_step = send->offset == offset && send->was_read && value == (send->read | GENERATE);
+    *send = (struct two_step_send){.offset = value & GENERATE ? 0 : offset};
+    return is_second_step ? GENERATE : value;
+}
+
 static uint32_t load(void *unused, uint32_t offset)
 {
     (void)unused;
     uint32_t core;
     if (is_in_row(offset, IPCGR, &core) || is_in_row(offset, IPCAR, &core))
-        return read_sources(core);
+        return note_load(offset, read_sources(core));
     if (offset == KICK0 || offset == KICK1 || is_in_row(offset, NMIGR, &core))
         return 0;
     return yoke_keystone_unmodelled(CSL_BOOT_CFG_REGS + offset);
@@ -112,9 +135,9 @@ static void store(void *unused, uint32_t offset, uint32_t value, uint32_t lanes)
     (void)unused, (void)lanes;
     uint32_t core;
     if (offset == KICK0 || offset == KICK1)
-        kick(offset, value);
+        yoke_keystone_kick(offset == KICK1, value);
     else if (is_in_row(offset, IPCGR, &core))
-        generate(core, value);
+        generate(core, note_store(offset, value));
     else if (is_in_row(offset, IPCAR, &core))
         change_sources(core, value, 0);
     else if (is_in_row(offset, NMIGR, &core))
@@ -125,17 +148,6 @@ static void store(void *unused, uint32_t offset, uint32_t value, uint32_t lanes)
 
 YOKE_WINDOW(yoke_keystone_ipc_window, .name = "the boot-configuration registers",
             .address = CSL_BOOT_CFG_REGS, .size = 0x800, .load = load, .store = store);
-
-void CSL_BootCfgUnlockKicker(void)
-{
-    kick(KICK0, KICK0_KEY);
-    kick(KICK1, KICK1_KEY);
-}
-
-void CSL_BootCfgLockKicker(void)
-{
-    kick(KICK0, 1);
-}
 
 static uint32_t checked_core(uint32_t core)
 {

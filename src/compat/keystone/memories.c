@@ -170,8 +170,7 @@ void yoke_keystone_map_memories(int file)
         map_l2(file, L2_LOCAL, yoke_keystone.number);
 }
 
-bool yoke_keystone_was_booted(void)
+bool yoke_keystone_was_booted(uint32_t core)
 {
-    uint32_t core = yoke_keystone.number;
     return core != HOST && l2_is_ours[core] && ((const volatile uint32_t *)(L2_GLOBAL(core) + L2_SIZE))[-1];
 }

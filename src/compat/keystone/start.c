@@ -5,10 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 #include <yoke/error.h>
 #include <yoke/recovery.h>
+#include <yoke/wait.h>
 
 #include "compat/keystone/controller.h"
 #include "port/check.h"
@@ -43,6 +45,32 @@ void yoke_keystone_pulse(uint32_t core, uint32_t pulses)
 {
     YOKE_CHECK(yoke_check_hands_over());
     yoke_line_raise(&yoke_keystone.chip->cores[core].line, yoke_keystone_boot_of(core), pulses);
+}
+
+void yoke_keystone_announce_ready(void)
+{
+    yoke_keystone.chip->cores[yoke_keystone.number].was_ready = true;
+}
+
+bool yoke_keystone_is_starting(uint32_t core)
+{
+    yoke_life life;
+    if (core == yoke_keystone.number || yoke_keystone.chip->cores[core].was_ready ||
+        yoke_core_life(ids[core], &life) < 0)
+        return false;
+    /* The interrupt that boots a core is meant to come before its set-up. */
+    return (life.up || !life.boot) && !yoke_keystone_was_booted(core) &&
+           yoke_now() - yoke_keystone.started < PATIENCE_NANOSECONDS;
+}
+
+bool yoke_keystone_linger(yoke_time start)
+{
+    if (yoke_now() - start >= PATIENCE_NANOSECONDS)
+        return false;
+    int saved_errno = errno;
+    nanosleep(&(struct timespec){.tv_nsec = 20000}, NULL);
+    errno = saved_errno;
+    return true;
 }
 
 static uint32_t find_number(void)
@@ -100,6 +128,7 @@ void yoke_keystone_start(void)
     yoke_keystone_map_memories(file);
     close(file);
 
+    yoke_keystone.started = yoke_now();
     yoke_keystone_start_semaphores();
     yoke_keystone_start_controller();
 }
