@@ -111,6 +111,25 @@ echo '#pragma DATA_SECTION(misspelt, ".msmc")' >lone.c
 compile -c lone.c
 holds err "lone.c:1: warning: this pragma has no effect"
 
+# What needs no option with TI's tools, and the guess at a section whose name says nothing.
+cat >plain.c <<'END'
+#include <c6x.h>
+#include <math.h>
+#include <stdio.h>
+extern void _c_int00(void);
+#pragma DATA_SECTION(angle, ".mine")
+#pragma DATA_SECTION(entry, ".msmc")
+volatile double angle;
+void (*entry)(void) = _c_int00;
+void main() { printf("%g %u\n", cos(angle), *(volatile unsigned *)(0x02620240 + 4 * DNUM)); }
+END
+compile plain.c -o plain
+holds err "plain.c:5: warning: all cores will share the section '.mine'"
+[ "$(wc -l <err)" = 1 ] || fail "a section with a telling name got a warning"
+cores 1 ./plain
+expect 0 yoke run
+equals out <<<"[CORE0] 1 0"
+
 # Two images share variables if they define the same ones. The one that comes first waits for the other.
 cat >pair.c <<'END'
 #include <c6x.h>

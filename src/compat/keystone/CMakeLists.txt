@@ -34,5 +34,7 @@ list(JOIN needed ",--undefined=" needed)
 # Programs cast addresses to Uint32. The image lies above the chip's registers and memories, whatever its size.
 yoke_package(keystone TARGET native
              OPTIONS -B@/lib/yoke/keystone/ -no-integrated-cpp -include@/include/yoke-keystone/yoke_keystone.h
+                     -Wno-int-to-pointer-cast
              LINK_OPTIONS -no-pie -Wl,-Ttext-segment=0x20000000 -T@/lib/yoke/keystone/keystone.ld
-                          -Wl,--undefined=${needed},--wrap=${wrapped})
+                          -Wl,--undefined=${needed},--wrap=${wrapped}
+                          -Wl,--push-state,--no-as-needed,-lm,--pop-state)

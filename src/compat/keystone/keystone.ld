@@ -38,3 +38,7 @@ PROVIDE(ISTP = yoke_keystone_control + 4 * 6);
 PROVIDE(TSCL = yoke_keystone_control + 4 * 7);
 PROVIDE(TSCH = yoke_keystone_tsch);
 PROVIDE(DNUM = yoke_keystone_dnum);
+
+/* TI's entry point, which core 0 leaves in the L2 of a core that it boots. */
+PROVIDE(_c_int00 = _start);
+PROVIDE(c_int00 = _start);

@@ -35,27 +35,33 @@ static bool has_word(const char *name, const char *const *starts)
 
 /* On the chip the linker command file says which memory a section is in. Here its name does; docs/keystone.md
  * has the rule. */
-static bool is_shared(const char *name)
+static bool is_shared(const char *name, const struct token *place)
 {
     if (has_word(name, (const char *[]){"local", "private", NULL}))
         return false;
     if (has_word(name, (const char *[]){"share", "shm", "msmc", "ddr", "sl2", NULL}))
         return true;
     const struct token first = {.text = name, .length = *name ? 1 + (int)strcspn(name + 1, ".:") : 0};
-    return !has_word(name, (const char *[]){"l1", "l2", "ll2", NULL}) &&
-           !token_is_among(
-               &first,
-               " .bss .data .far .fardata .neardata .const .rodata .stack .sysmem .cio .text .vecs .vectors "
-               ".csl_vect .init_array .preinit_array .fini_array .tdata .tbss .note .comment ");
+    if (has_word(name, (const char *[]){"l1", "l2", "ll2", NULL}) ||
+        token_is_among(
+            &first,
+            " .bss .data .far .fardata .neardata .const .rodata .stack .sysmem .cio .text .vecs .vectors "
+            ".csl_vect .init_array .preinit_array .fini_array .tdata .tbss .note .comment "))
+        return false;
+    source_warn(place,
+                "all cores will share the section '%s', since linker command files are not read; put "
+                "'shared' or 'local' in its name to say which it is",
+                name);
+    return true;
 }
 
 /* The name of the section in a string token, fit for the assembler, or NULL if it is private. The caller
  * frees it. */
-static char *shared_section(const struct token *string)
+static char *shared_section(const struct token *string, const struct token *place)
 {
     char *name = NULL;
     text_add(&name, "%.*s", string->length > 2 ? string->length - 2 : 0, string->text + 1);
-    if (!is_shared(name)) {
+    if (!is_shared(name, place)) {
         free(name);
         return NULL;
     }
@@ -194,7 +200,7 @@ static void place(struct source *source, const struct token *pragma, const struc
         text_add(&definition.end->before, " __attribute__((aligned(%.*s))) ",
                  (int)(words[1].last->text - value->text), value->text);
     } else if (definition.end) {
-        char *section = shared_section(value);
+        char *section = shared_section(value, pragma);
         if (section)
             share(definition, section);
         free(section);
@@ -246,7 +252,7 @@ static void translate_attribute(struct token *string)
     if (!list || !list->parent || !token_is_among(list->parent - 1, " __attribute__ __attribute ") ||
         belongs_to_function(list->parent - 1))
         return;
-    char *section = shared_section(string);
+    char *section = shared_section(string, string);
     if (section)
         text_add(&string->instead, "\".yoke_shared.%s.1\"", section);
     free(section);
