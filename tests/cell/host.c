@@ -157,7 +157,6 @@ static void mailboxes_signals_and_events(void **unused)
     assert_int_equal(spe_out_mbox_read(spe, words, 2), 1);
     assert_int_equal(spe_out_intr_mbox_read(spe, words + 1, 2, SPE_MBOX_ANY_BLOCKING), 1);
     assert_true(words[0] == 123456 && words[1] == 77);
-    FAILS(spe_out_intr_mbox_read(spe, words, 1, SPE_MBOX_ALL_BLOCKING), EIO);
 
     assert_int_equal(run_at(spe, JOB_STOPS, NULL), 0x1234);
     WORKS(spe_stop_info_read(spe, &info));
@@ -343,6 +342,50 @@ static void destroying_ends_a_run(void **unused)
     assert_int_equal(runner.info.stop_reason, SPE_RUNTIME_FATAL);
 }
 
+struct listener {
+    spe_context_ptr_t spe;
+    pthread_t thread;
+    int words, error;
+};
+
+static void *listen_until_error(void *argument)
+{
+    struct listener *listener = argument;
+    while (spe_out_intr_mbox_read(listener->spe, &(unsigned){0}, 1, SPE_MBOX_ALL_BLOCKING) == 1)
+        listener->words++;
+    listener->error = errno;
+    return NULL;
+}
+
+static void start_listener(struct listener *listener, spe_context_ptr_t spe)
+{
+    *listener = (struct listener){.spe = spe};
+    WORKS(pthread_create(&listener->thread, NULL, listen_until_error, listener));
+}
+
+static void a_mailbox_wait_outlasts_an_exit(void **unused)
+{
+    (void)unused;
+    spe_context_ptr_t spe = load(SPE_EVENTS_ENABLE, NULL);
+    struct listener listener;
+    start_listener(&listener, spe);
+    for (int run = 0; run < 3; run++)
+        succeed(spe, JOB_INTERRUPT);
+    FAILS(run_at(spe, JOB_HALT, NULL), EFAULT);
+    pthread_join(listener.thread, NULL);
+    assert_int_equal(listener.words, 3);
+    assert_int_equal(listener.error, EIO);
+
+    WORKS(spe_program_load(spe, program));
+    start_listener(&listener, spe);
+    succeed(spe, JOB_INTERRUPT);
+    while (spe_out_intr_mbox_status(spe))
+        sched_yield();
+    WORKS(spe_context_destroy(spe));
+    pthread_join(listener.thread, NULL);
+    assert_int_equal(listener.error, ESRCH);
+}
+
 static void mistakes_give_errno(void **unused)
 {
     (void)unused;
@@ -390,11 +433,17 @@ int main(int count, char **arguments)
     for (size_t index = 0; index < sizeof shared.source; index++)
         shared.source[index] = (uint8_t)(index % 251);
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(computes_and_moves_data),      cmocka_unit_test(a_gang_counts_atomically),
-        cmocka_unit_test(mailboxes_signals_and_events), cmocka_unit_test(stops_and_callbacks),
-        cmocka_unit_test(the_host_reaches_the_store),   cmocka_unit_test(faults_are_reported),
-        cmocka_unit_test(mistakes_give_errno),          cmocka_unit_test(destroying_ends_a_run),
-        cmocka_unit_test(the_store_limits_the_stack),   cmocka_unit_test(only_a_load_resets_the_store),
+        cmocka_unit_test(computes_and_moves_data),
+        cmocka_unit_test(a_gang_counts_atomically),
+        cmocka_unit_test(mailboxes_signals_and_events),
+        cmocka_unit_test(stops_and_callbacks),
+        cmocka_unit_test(the_host_reaches_the_store),
+        cmocka_unit_test(faults_are_reported),
+        cmocka_unit_test(mistakes_give_errno),
+        cmocka_unit_test(destroying_ends_a_run),
+        cmocka_unit_test(the_store_limits_the_stack),
+        cmocka_unit_test(only_a_load_resets_the_store),
+        cmocka_unit_test(a_mailbox_wait_outlasts_an_exit),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     return spe_image_close(program) != 0 || failures;

@@ -16,6 +16,7 @@ enum job {
     JOB_LISTS,
     JOB_COUNT,
     JOB_TALK,
+    JOB_INTERRUPT,
     JOB_STOPS,
     JOB_CALLBACK,
     JOB_SHOW_STORE,

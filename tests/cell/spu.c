@@ -197,6 +197,9 @@ int main(unsigned long long speid, unsigned long long argp, unsigned long long e
     case JOB_TALK:
         talk();
         break;
+    case JOB_INTERRUPT:
+        spu_write_out_intr_mbox(1);
+        break;
     case JOB_STOPS:
         spu_stop(0x1234);
         spu_stop(0x2100 + CALLBACK);

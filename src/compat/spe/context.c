@@ -81,6 +81,7 @@ spe_context_ptr_t spe_context_create(unsigned int flags, spe_gang_context_ptr_t 
     }
     spe->flags = flags;
     spe->finished_tags = 0;
+    spe->loaded = spe->crashed = false;
     spe->resume_entry = SPE_DEFAULT_ENTRY;
     spe->native = native;
     return spe;
@@ -99,6 +100,7 @@ int spe_context_destroy(spe_context_ptr_t spe)
     if (!native || !atomic_compare_exchange_strong(&spe->native, &native, NULL))
         return spe_fail(ESRCH);
     yoke_spe_forget(spe);
+    yoke_spe_dismiss_waiters(spe, native);
     int result = yoke_context_destroy(native);
     spe->users--;
     return yoke_spe_result(result);
@@ -142,6 +144,8 @@ int spe_program_load(spe_context_ptr_t spe, spe_program_handle_t *program)
     if (yoke_spe_result(yoke_context_load(native, (yoke_program *)program)) < 0)
         return -1;
     spe->resume_entry = SPE_DEFAULT_ENTRY;
+    spe->loaded = true;
+    spe->crashed = false;
     return 0;
 }
 

@@ -117,6 +117,7 @@ int spe_context_run(spe_context_ptr_t spe, unsigned int *entry, unsigned int fla
         return spe_fail(EINVAL);
 
     spe->users++;
+    spe->crashed = false;
     yoke_stop stop;
     spe_stop_info_t found;
     int result = *entry == SPE_DEFAULT_ENTRY ? start(spe, native, flags, argp, envp, &stop)
@@ -129,7 +130,10 @@ int spe_context_run(spe_context_ptr_t spe, unsigned int *entry, unsigned int fla
         spe->resume_entry = *entry;
         if (info)
             *info = found;
+        spe->crashed = stop.reason == YOKE_STOP_FAULT || stop.reason == YOKE_STOP_KILLED;
         yoke_spe_record_stop(spe, &found);
+        if (spe->crashed)
+            yoke_offload_wake();
     }
     spe->users--;
 

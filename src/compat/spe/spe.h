@@ -17,6 +17,9 @@ struct spe_context {
     unsigned flags;
     atomic_uint finished_tags; /* of proxy DMA, until their status is read */
     atomic_uint resume_entry;  /* SPE_DEFAULT_ENTRY unless the program can go on */
+    atomic_uint mail_waiters;  /* threads in a blocking mailbox call */
+    atomic_bool loaded;
+    atomic_bool crashed; /* the last run ended without an exit */
     /* Under the lock of events.c. */
     struct stop_record *first_stop, *last_stop;
     unsigned stop_watchers;
@@ -32,6 +35,9 @@ int yoke_spe_result(int result);
 int yoke_spe_call_back(unsigned number, void *store, unsigned offset);
 
 void yoke_spe_record_stop(spe_context_ptr_t spe, const spe_stop_info_t *info);
+
+/* Ends the blocking mailbox calls of a context that is no longer live, before its memory goes. */
+void yoke_spe_dismiss_waiters(spe_context_ptr_t spe, yoke_context *native);
 
 /* Drops the records and registrations of a context that is no longer live. */
 void yoke_spe_forget(spe_context_ptr_t spe);
