@@ -150,13 +150,17 @@ __attribute__((constructor(101))) static void prepare_locks(void)
 }
 
 #ifndef YOKE_CHECKED
-#pragma weak dlopen /* a static program does without */
+#pragma weak dlsym /* a static program does without */
 
 /* It is in this file because any use of a Yoke object links it. The supervisor reports a failure. */
 __attribute__((constructor(102))) static void offer_to_checker(void)
 {
     const char *library = secure_getenv(YOKE_ADOPT_VARIABLE);
-    if (library && dlopen)
-        dlopen(library, RTLD_NOW);
+    if (!library || !dlsym)
+        return;
+    /* Naming dlopen() would make every static link warn. */
+    __typeof__(dlopen) *load = (__typeof__(dlopen) *)dlsym(RTLD_DEFAULT, "dlopen");
+    if (load)
+        load(library, RTLD_NOW);
 }
 #endif
