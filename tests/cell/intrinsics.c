@@ -33,6 +33,9 @@ static void check_arithmetic(void)
 {
     GIVES(spu_add(ints, 1), vec_int4, 2, -1, INT32_MIN, INT32_MIN + 1);
     GIVES(spu_add(floats, floats), vec_float4, 2, -4, 1, 8);
+    GIVES(spu_add(floats, (vector float){1, 2, 3, 4}), vec_float4, 2, 0, 3.5f, 8);
+    GIVES(spu_madd(floats, floats, (vector float){1, 2, 3, 4}), vec_float4, 2, 6, 3.25f, 20);
+    GIVES(spu_sel(words, ~words, (vec_uint4){1, 0, 0, 0xF}), vec_uint4, 0, 2, 0x80000001, 0xFF);
     GIVES(spu_sub(2u, words), vec_uint4, 1, 0, 0x80000001, 0xFFFFFF12);
     GIVES(spu_madd(floats, floats, floats), vec_float4, 2, 2, 0.75f, 20);
     GIVES(spu_msub(floats, floats, floats), vec_float4, 0, 6, -0.25f, 12);

@@ -1,4 +1,6 @@
-/* The generic intrinsics, on the compiler's vector extensions. Each evaluates its arguments once. */
+/* The generic intrinsics, on the compiler's vector extensions. Each evaluates its arguments once. A last
+ * operand is
+ * `...` so that it can be a literal, whose braces hold commas. */
 #ifndef YOKE_SPU_GENERIC_H
 #define YOKE_SPU_GENERIC_H
 
@@ -64,14 +66,14 @@
 
 /* ---- Arithmetic ---- */
 
-#define spu_add(a, b) YOKE_SPU_IN(YOKE_SPU_WRAPPING, a, b, yoke_x + yoke_y)
-#define spu_sub(a, b)                                                                        \
-    YOKE_SPU_BINARY(a, b, typedef YOKE_SPU_WRAPPING(yoke_b) yoke_type;                       \
+#define spu_add(a, ...) YOKE_SPU_IN(YOKE_SPU_WRAPPING, a, (__VA_ARGS__), yoke_x + yoke_y)
+#define spu_sub(a, ...) \
+    YOKE_SPU_BINARY(a, (__VA_ARGS__), typedef YOKE_SPU_WRAPPING(yoke_b) yoke_type; \
                     (__typeof__(yoke_b))(YOKE_SPU_AS(yoke_type, yoke_a) - (yoke_type)yoke_b))
-#define spu_mul(a, b) YOKE_SPU_BINARY(a, b, _Generic(yoke_a, vec_float4: yoke_a, vec_double2: yoke_a) * yoke_b)
-#define spu_msub(a, b, c) (spu_mul(a, b) - (c))
-#define spu_nmadd(a, b, c) (-(spu_mul(a, b) + (c)))
-#define spu_nmsub(a, b, c) (-(spu_mul(a, b) - (c)))
+#define spu_mul(a, ...) YOKE_SPU_BINARY(a, (__VA_ARGS__), _Generic(yoke_a, vec_float4: yoke_a, vec_double2: yoke_a) * yoke_b)
+#define spu_msub(a, b, ...) (spu_mul(a, b) - (__VA_ARGS__))
+#define spu_nmadd(a, b, ...) (-(spu_mul(a, b) + (__VA_ARGS__)))
+#define spu_nmsub(a, b, ...) (-(spu_mul(a, b) - (__VA_ARGS__)))
 
 /* The 32-bit products of the even or the odd halfwords. */
 #define YOKE_SPU_WIDE(v) __typeof__(_Generic(v, vec_short8: (vec_int4){0}, vec_ushort8: (vec_uint4){0}))
@@ -80,38 +82,38 @@
     YOKE_SPU_BINARY(a, b, typedef YOKE_SPU_WIDE(yoke_a) yoke_type;                           \
                     __auto_type yoke_y = YOKE_SPU_AS(__typeof__(yoke_a), yoke_b);            \
                     YOKE_SPU_HALVES(yoke_type, yoke_a, first) * YOKE_SPU_HALVES(yoke_type, yoke_y, first))
-#define spu_mule(a, b) YOKE_SPU_PRODUCTS(a, b, 0)
-#define spu_mulo(a, b) YOKE_SPU_PRODUCTS(a, b, 1)
+#define spu_mule(a, ...) YOKE_SPU_PRODUCTS(a, (__VA_ARGS__), 0)
+#define spu_mulo(a, ...) YOKE_SPU_PRODUCTS(a, (__VA_ARGS__), 1)
 
-#define spu_madd(a, b, c)                                                                    \
-    YOKE_SPU_BINARY(a, b, _Generic(yoke_a, vec_float4: yoke_spu_madd_float,                  \
-                    vec_double2: yoke_spu_madd_double, vec_short8: yoke_spu_madd_short)(yoke_a, yoke_b, c))
+#define spu_madd(a, b, ...) \
+    YOKE_SPU_BINARY(a, b, _Generic(yoke_a, vec_float4: yoke_spu_madd_float, \
+                    vec_double2: yoke_spu_madd_double, vec_short8: yoke_spu_madd_short)(yoke_a, yoke_b, (__VA_ARGS__)))
 
 /* The carry out of a sum, and 1 where a difference needs no borrow. */
-#define spu_genc(a, b) YOKE_SPU_LOGIC(a, b, (yoke_x + yoke_y < yoke_x) & 1)
-#define spu_genb(a, b) YOKE_SPU_LOGIC(a, b, (yoke_x >= yoke_y) & 1)
-#define spu_addx(a, b, carry) spu_add(spu_add(a, b), (carry) & 1)
-#define spu_subx(a, b, borrow) spu_sub(spu_sub(a, b), ~(borrow) & 1)
+#define spu_genc(a, ...) YOKE_SPU_LOGIC(a, (__VA_ARGS__), (yoke_x + yoke_y < yoke_x) & 1)
+#define spu_genb(a, ...) YOKE_SPU_LOGIC(a, (__VA_ARGS__), (yoke_x >= yoke_y) & 1)
+#define spu_addx(a, b, ...) spu_add(spu_add(a, b), (__VA_ARGS__) & 1)
+#define spu_subx(a, b, ...) spu_sub(spu_sub(a, b), ~(__VA_ARGS__) & 1)
 
 /* ---- Logic, comparing and selecting ---- */
 
-#define spu_and(a, b) YOKE_SPU_LOGIC(a, b, yoke_x & yoke_y)
-#define spu_andc(a, b) YOKE_SPU_LOGIC(a, b, yoke_x & ~yoke_y)
-#define spu_nand(a, b) YOKE_SPU_LOGIC(a, b, ~(yoke_x & yoke_y))
-#define spu_or(a, b) YOKE_SPU_LOGIC(a, b, yoke_x | yoke_y)
-#define spu_orc(a, b) YOKE_SPU_LOGIC(a, b, yoke_x | ~yoke_y)
-#define spu_nor(a, b) YOKE_SPU_LOGIC(a, b, ~(yoke_x | yoke_y))
-#define spu_xor(a, b) YOKE_SPU_LOGIC(a, b, yoke_x ^ yoke_y)
-#define spu_eqv(a, b) YOKE_SPU_LOGIC(a, b, ~(yoke_x ^ yoke_y))
+#define spu_and(a, ...) YOKE_SPU_LOGIC(a, (__VA_ARGS__), yoke_x & yoke_y)
+#define spu_andc(a, ...) YOKE_SPU_LOGIC(a, (__VA_ARGS__), yoke_x & ~yoke_y)
+#define spu_nand(a, ...) YOKE_SPU_LOGIC(a, (__VA_ARGS__), ~(yoke_x & yoke_y))
+#define spu_or(a, ...) YOKE_SPU_LOGIC(a, (__VA_ARGS__), yoke_x | yoke_y)
+#define spu_orc(a, ...) YOKE_SPU_LOGIC(a, (__VA_ARGS__), yoke_x | ~yoke_y)
+#define spu_nor(a, ...) YOKE_SPU_LOGIC(a, (__VA_ARGS__), ~(yoke_x | yoke_y))
+#define spu_xor(a, ...) YOKE_SPU_LOGIC(a, (__VA_ARGS__), yoke_x ^ yoke_y)
+#define spu_eqv(a, ...) YOKE_SPU_LOGIC(a, (__VA_ARGS__), ~(yoke_x ^ yoke_y))
 #define spu_orx(v) YOKE_SPU_UNARY(v, (__typeof__(yoke_a))yoke_spu_or_across((vec_uint4)yoke_a))
 
-#define spu_cmpeq(a, b) YOKE_SPU_COMPARE(a, b, ==)
-#define spu_cmpgt(a, b) YOKE_SPU_COMPARE(a, b, >)
+#define spu_cmpeq(a, ...) YOKE_SPU_COMPARE(a, (__VA_ARGS__), ==)
+#define spu_cmpgt(a, ...) YOKE_SPU_COMPARE(a, (__VA_ARGS__), >)
 #define YOKE_SPU_MAGNITUDE(v) YOKE_SPU_LOGIC(v, -1, yoke_x & yoke_y >> 1)
-#define spu_cmpabseq(a, b) spu_cmpeq(YOKE_SPU_MAGNITUDE(a), YOKE_SPU_MAGNITUDE(b))
-#define spu_cmpabsgt(a, b) spu_cmpgt(YOKE_SPU_MAGNITUDE(a), YOKE_SPU_MAGNITUDE(b))
+#define spu_cmpabseq(a, ...) spu_cmpeq(YOKE_SPU_MAGNITUDE(a), YOKE_SPU_MAGNITUDE((__VA_ARGS__)))
+#define spu_cmpabsgt(a, ...) spu_cmpgt(YOKE_SPU_MAGNITUDE(a), YOKE_SPU_MAGNITUDE((__VA_ARGS__)))
 
-#define spu_sel(a, b, mask) YOKE_SPU_LOGIC(a, b, yoke_x ^ ((yoke_x ^ yoke_y) & (yoke_type)(mask)))
+#define spu_sel(a, b, ...) YOKE_SPU_LOGIC(a, b, yoke_x ^ ((yoke_x ^ yoke_y) & (yoke_type)(__VA_ARGS__)))
 
 /* Between one bit for each element and a number, in which element 0 has the highest bit. */
 #define spu_gather(v) YOKE_SPU_UNARY(v, yoke_spu_gather((vec_uchar16)yoke_a, sizeof yoke_a[0]))
@@ -123,15 +125,15 @@
 
 #define YOKE_SPU_LAST_BIT ((int)YOKE_SPU_BITS(yoke_x) - 1)
 #define YOKE_SPU_WITHIN(count) (yoke_type)(((count) & (YOKE_SPU_LAST_BIT + 1)) == 0)
-#define spu_sl(a, count) YOKE_SPU_LOGIC(a, count, yoke_x << (yoke_y & YOKE_SPU_LAST_BIT) & YOKE_SPU_WITHIN(yoke_y))
-#define spu_sr(a, count) YOKE_SPU_LOGIC(a, count, yoke_x >> (yoke_y & YOKE_SPU_LAST_BIT) & YOKE_SPU_WITHIN(yoke_y))
-#define spu_sra(a, count)                                                                    \
-    YOKE_SPU_LOGIC(a, count, (YOKE_SPU_SIGNED_OF(sizeof yoke_x[0]))yoke_x >>                 \
+#define spu_sl(a, ...) YOKE_SPU_LOGIC(a, (__VA_ARGS__), yoke_x << (yoke_y & YOKE_SPU_LAST_BIT) & YOKE_SPU_WITHIN(yoke_y))
+#define spu_sr(a, ...) YOKE_SPU_LOGIC(a, (__VA_ARGS__), yoke_x >> (yoke_y & YOKE_SPU_LAST_BIT) & YOKE_SPU_WITHIN(yoke_y))
+#define spu_sra(a, ...) \
+    YOKE_SPU_LOGIC(a, (__VA_ARGS__), (YOKE_SPU_SIGNED_OF(sizeof yoke_x[0]))yoke_x >> \
                    (YOKE_SPU_SIGNED_OF(sizeof yoke_x[0]))((yoke_y | ~YOKE_SPU_WITHIN(yoke_y)) & YOKE_SPU_LAST_BIT))
-#define spu_rlmask(a, count) spu_sr(a, -(count))
-#define spu_rlmaska(a, count) spu_sra(a, -(count))
-#define spu_rl(a, count) \
-    YOKE_SPU_LOGIC(a, count, yoke_x << (yoke_y & YOKE_SPU_LAST_BIT) | yoke_x >> (-yoke_y & YOKE_SPU_LAST_BIT))
+#define spu_rlmask(a, ...) spu_sr(a, -(__VA_ARGS__))
+#define spu_rlmaska(a, ...) spu_sra(a, -(__VA_ARGS__))
+#define spu_rl(a, ...) \
+    YOKE_SPU_LOGIC(a, (__VA_ARGS__), yoke_x << (yoke_y & YOKE_SPU_LAST_BIT) | yoke_x >> (-yoke_y & YOKE_SPU_LAST_BIT))
 
 /* ---- Bytes, numbered as they lie in memory. Left is towards byte 0. ---- */
 
