@@ -70,6 +70,21 @@ int main(void)
 END
 expect 0 '' ppu-gcc twice.c -o twice
 expect 0 33 ./twice
+expect 0 '' spu-gcc -static -Wl,--fatal-warnings hello_spe.c -o static.spe
+expect 0 'Hello world!' elfspe static.spe
+cat >mistake.c <<'END'
+#include <spu_mfcio.h>
+_Alignas(16) char buffer[32];
+int main(void) { MISTAKE; }
+END
+explains() {
+    expect 0 '' spu-gcc -DMISTAKE="$2" mistake.c -o new.spe
+    expect 0 "$1" ./twice
+}
+explains 'bad size' 'mfc_get(buffer, 16, 24, 0, 0, 0)'
+explains 'or tag' 'mfc_get(buffer, 16, 16, 32, 0, 0)'
+explains 'bad access' 'mfc_get(0, 16, 16, 0, 0, 0)'
+explains 'waited for' 'mfc_read_tag_status()'
 expect 1 Usage elfspe
 expect 1 Usage embedspu -m32 hello.spe out.o
 expect 1 missing.spe embedspu handle missing.spe out.o

@@ -36,6 +36,8 @@ static void transfer(const struct command *command, uint64_t address, uint32_t s
     if (size == 0)
         return;
     void *local = (void *)command->local;
+    if (!local) /* or the host's address would get the blame */
+        yoke_host_fault(YOKE_FAULT_ACCESS, 0);
     bool gets = (command->operation & ~MFC_LIST_ENABLE) == MFC_GET_CMD;
     check_access(gets ? yoke_host_get(local, address, size, command->tag)
                       : yoke_host_put(local, address, size, command->tag),

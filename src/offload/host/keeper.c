@@ -17,9 +17,9 @@ static const char *const fault_texts[YOKE_FAULTS] = {
     [YOKE_FAULT_ARITHMETIC] = "divided by zero or overflowed",
     [YOKE_FAULT_HALT] = "aborted",
     [YOKE_FAULT_LOST] = "was ended from outside",
-    [YOKE_FAULT_CHANNEL] = "used a channel that does not exist",
-    [YOKE_FAULT_DMA_ALIGNMENT] = "asked for a misaligned DMA",
-    [YOKE_FAULT_DMA_COMMAND] = "asked for an invalid DMA",
+    [YOKE_FAULT_CHANNEL] = "used a bad channel, or waited for what cannot come",
+    [YOKE_FAULT_DMA_ALIGNMENT] = "asked for DMA with a bad size or alignment",
+    [YOKE_FAULT_DMA_COMMAND] = "asked for DMA with a bad command or tag",
     [YOKE_FAULT_DMA_ADDRESS] = "asked for DMA at a bad address",
 };
 
