@@ -70,11 +70,22 @@ static void await(unsigned count)
         __asm__(" IDLE");
 }
 
+/* Late, so that some are set up by then and some are not. */
+static void boot_the_others(void)
+{
+    usleep(20000);
+    for (unsigned long core = 1; core < 8; core++)
+        *(volatile unsigned *)(0x1087FFFC + 0x01000000 * core) = 0x00800000;
+    send(1, 7, 27);
+}
+
 int main(int words, char **arguments)
 {
     int is_chain = words > 1 && strcmp(arguments[1], "chain") == 0;
     usleep(DNUM * 5000);
     set_up();
+    if (DNUM == 0 && is_chain)
+        boot_the_others();
     for (unsigned round = 1; round <= ROUNDS; round++) {
         if (DNUM == 0) {
             send(1, is_chain ? 1 : 7, 0);
@@ -87,5 +98,5 @@ int main(int words, char **arguments)
     }
     if (DNUM == 0)
         printf("%u answers\n", received);
-    return 0;
+    return received != (DNUM == 0 && !is_chain ? 7 * ROUNDS : ROUNDS);
 }

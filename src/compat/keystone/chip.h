@@ -56,6 +56,7 @@ struct chip {
         struct yoke_latch awaits_rearming;
         uint32_t sharing_boot;  /* the life in which it mapped the shared variables */
         _Atomic bool was_ready; /* it has begun to take interrupts or to poll, in any life */
+        _Atomic bool was_booted;
     } cores[MASTERS];
 
     _Alignas(128) pthread_mutex_t semaphore_lock; /* robust */
@@ -104,7 +105,7 @@ uint32_t yoke_keystone_unmodelled(uint32_t address);
 int yoke_keystone_open_file(void);
 void yoke_keystone_map_memories(int file);
 /* Whether an entry address has been left in the last word of that core's L2. */
-bool yoke_keystone_was_booted(uint32_t core);
+bool yoke_keystone_has_entry_address(uint32_t core);
 
 /* semaphores.c */
 void yoke_keystone_create_semaphores(void);

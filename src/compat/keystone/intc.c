@@ -133,8 +133,7 @@ static void clear_pending(CSL_IntcHandle handle)
     uint32_t bit = 1U << handle->vectId;
     CSL_intcEventClear(handle->eventId);
     bool was_pending = yoke_keystone_change(&controller->ifr, bit, 0) & bit;
-    if (was_pending && !(ever_enabled & bit) && handle->eventId == CSL_GEM_IPC_LOCAL &&
-        !yoke_keystone_was_booted(yoke_keystone.number)) {
+    if (was_pending && !(ever_enabled & bit) && handle->eventId == CSL_GEM_IPC_LOCAL) {
         ever_enabled |= bit;
         yoke_keystone_report(
             "core %u has cleared an interrupt that came before it was ready; make the sender wait for it",

@@ -75,6 +75,12 @@ static void generate(uint32_t core, uint32_t value)
 {
     if (!may_write("IPCGR", core))
         return;
+    _Atomic bool *was_booted = &yoke_keystone.chip->cores[core].was_booted;
+    if (!*was_booted && yoke_keystone_has_entry_address(core)) {
+        *was_booted =
+            value & GENERATE; /* on the chip this pulse wakes the boot ROM, and no handler sees it */
+        return;
+    }
     await_set_up(core);
     change_sources(core, 0, value);
     if (value & GENERATE && !(core == HOST && host_pin_is_busy()))

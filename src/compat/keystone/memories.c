@@ -170,7 +170,7 @@ void yoke_keystone_map_memories(int file)
         map_l2(file, L2_LOCAL, yoke_keystone.number);
 }
 
-bool yoke_keystone_was_booted(uint32_t core)
+bool yoke_keystone_has_entry_address(uint32_t core)
 {
     return core != HOST && l2_is_ours[core] && ((const volatile uint32_t *)(L2_GLOBAL(core) + L2_SIZE))[-1];
 }

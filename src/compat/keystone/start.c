@@ -58,9 +58,7 @@ bool yoke_keystone_is_starting(uint32_t core)
     if (core == yoke_keystone.number || yoke_keystone.chip->cores[core].was_ready ||
         yoke_core_life(ids[core], &life) < 0)
         return false;
-    /* The interrupt that boots a core is meant to come before its set-up. */
-    return (life.up || !life.boot) && !yoke_keystone_was_booted(core) &&
-           yoke_now() - yoke_keystone.started < PATIENCE_NANOSECONDS;
+    return (life.up || !life.boot) && yoke_now() - yoke_keystone.started < PATIENCE_NANOSECONDS;
 }
 
 bool yoke_keystone_linger(yoke_time start)
