@@ -11,11 +11,6 @@
     "valgrind --tool=cachegrind --cache-sim=yes --D1=32768,4,64 --I1=32768,4,64 --LL=524288,8,64 " \
     "--log-file=/dev/null --cachegrind-out-file=/dev/null \"$KERNELS\" $WORK >/dev/null"
 
-static void idle(struct bench_side *side, uint64_t count, uint64_t *stamps)
-{
-    (void)side, (void)count, (void)stamps;
-}
-
 static double measure(struct bench_side *side)
 {
     const char *kernel = side->scenario->name + strlen("profile-");
@@ -35,7 +30,7 @@ static double measure(struct bench_side *side)
     BENCH_SCENARIO(.name = (scenario_name), .title = (scenario_title), .unit = "ns", .order = (place), \
                    .sides = 1, .measure = measure, .targets = {{BENCH_AT_MOST, "yoke", "cachegrind", 0.5}})
 #define ROW(scenario_name, name, text) \
-    BENCH_ROW(.scenario = (scenario_name), .contender = (name), .description = (text), .run = idle)
+    BENCH_ROW(.scenario = (scenario_name), .contender = (name), .description = (text))
 
 PROFILE("profile-filter", "Profiling a FIR filter, where 0.1% of accesses miss", 410)
 ROW("profile-filter", "yoke", "yoke prof")

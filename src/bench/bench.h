@@ -68,7 +68,7 @@ struct bench_service {
     void (*stop)(void);  /* also follows a failed start */
 };
 
-/* Only `run` is required. */
+/* The functions are optional, but for `run` if the scenario's `measure` times it, as the default one does. */
 struct bench_row {
     const char *scenario;
     const char *contender;
