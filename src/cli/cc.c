@@ -2,11 +2,9 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <limits.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
@@ -229,26 +227,6 @@ static bool choose_target(struct request *request, enum target *target)
     return chosen;
 }
 
-/* Runs a command to its end, with `quiet` without its output. Returns its exit status, or -1 and errno. */
-static int run(const struct word_list *command, bool quiet)
-{
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    for (int output = STDOUT_FILENO; quiet && output <= STDERR_FILENO; output++)
-        posix_spawn_file_actions_addopen(&actions, output, "/dev/null", O_WRONLY, 0);
-    pid_t child;
-    int error = posix_spawnp(&child, command->items[0], &actions, NULL, command->items, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error) {
-        errno = error;
-        return -1;
-    }
-    int status;
-    if (waitpid(child, &status, 0) < 0)
-        return -1;
-    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-}
-
 /* Names the packages to install if the compiler, or its C library, is the reason for a failure. */
 static bool report_missing_tools(const struct recipe *recipe, enum target target)
 {
@@ -258,7 +236,7 @@ static bool report_missing_tools(const struct recipe *recipe, enum target target
     for (const char *const *word = (const char *[]){"-E", "-include", "stdio.h", "-xc", "/dev/null", NULL};
          *word; word++)
         word_list_add(&probe, *word);
-    int status = run(&probe, true);
+    int status = cli_run_tool(probe.items, true);
     if (status == 0)
         return false;
 
@@ -286,7 +264,7 @@ static bool check_archives(const struct recipe *recipe, enum target target)
     return true;
 }
 
-/* On its own, since the user's flags may be for C89 or C++. Returns what run() does. */
+/* On its own, since the user's flags may be for C89 or C++. Returns what cli_run_tool() does. */
 static int compile_definitions(const struct recipe *recipe, const char *folder, const char *object)
 {
     static struct word_list command;
@@ -298,7 +276,7 @@ static int compile_definitions(const struct recipe *recipe, const char *folder, 
              (const char *[]){"-Os", "-g", "-fno-builtin", "-c", source, "-o", object, NULL};
          *word; word++)
         word_list_add(&command, *word);
-    return run(&command, false);
+    return cli_run_tool(command.items, false);
 }
 
 static void add_options_file(struct word_list *command, const char *folder, const char *name)
@@ -327,7 +305,7 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
-/* Links with the core's definitions. Returns what run() does. */
+/* Links with the core's definitions. Returns what cli_run_tool() does. */
 static int link_for_core(const struct request *request, const struct recipe *recipe,
                          struct word_list *command, const char *scratch, const char *definitions)
 {
@@ -339,7 +317,7 @@ static int link_for_core(const struct request *request, const struct recipe *rec
         word_list_add(command, *word);
     int status = compile_definitions(recipe, request->generated, definitions);
     if (status == 0)
-        status = run(command, false);
+        status = cli_run_tool(command->items, false);
     int error = errno;
     nftw(scratch, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
     errno = error;
@@ -411,7 +389,7 @@ int command_cc(int argc, char **argv)
     }
 
     int status = definitions[0] ? link_for_core(&request, &recipe, &command, scratch, definitions)
-                                : run(&command, false);
+                                : cli_run_tool(command.items, false);
     int error = errno;
     if (status != 0 && report_missing_tools(&recipe, target))
         return CLI_FAILURE;

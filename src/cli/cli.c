@@ -1,9 +1,13 @@
 #include "cli/cli.h"
 
+#include <fcntl.h>
 #include <libgen.h>
+#include <spawn.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "port/linux/protocol.h"
 
@@ -44,6 +48,25 @@ const char *cli_system_path(const char *file)
     if (file_option)
         return file_option;
     return yoke_protocol_default_system();
+}
+
+int cli_run_tool(char *const *command, bool quiet)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (int output = STDOUT_FILENO; quiet && output <= STDERR_FILENO; output++)
+        posix_spawn_file_actions_addopen(&actions, output, "/dev/null", O_WRONLY, 0);
+    pid_t child;
+    int error = posix_spawnp(&child, command[0], &actions, NULL, command, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (error) {
+        errno = error;
+        return -1;
+    }
+    int status;
+    if (waitpid(child, &status, 0) < 0)
+        return -1;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
 const char *cli_prefix(void)

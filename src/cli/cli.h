@@ -49,6 +49,10 @@ struct system *cli_read_system(const char *file);
 /* The id of a core that the user named. If there is none, it says so and returns -1. */
 int cli_find_core(const struct system *system, const char *name);
 
+/* Runs a tool from PATH to its end, with `quiet` without its output. Returns its exit status, or -1 and
+ * errno. */
+int cli_run_tool(char *const *command, bool quiet);
+
 /* The folder that holds this program's bin/, lib/ and include/. Exits if it cannot be found. */
 const char *cli_prefix(void);
 

@@ -13,10 +13,8 @@ int command_down(int argc, char **argv)
         .children = cli_file_option};
     argp_parse(&parser, argc, argv, 0, NULL, NULL);
     const char *file = cli_system_path(NULL);
-    struct yoke_address address;
     struct yoke_cause cause;
-    yoke_protocol_address(file, &address);
-    int socket = yoke_protocol_connect(&address, &cause);
+    int socket = remote_try_connect(file, &cause);
     if (socket == YOKE_ERROR_NOT_FOUND)
         return access(file, F_OK) == 0 ? 0 : remote_fail_missing(file);
     if (socket < 0)

@@ -3,11 +3,9 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <spawn.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
@@ -79,11 +77,10 @@ static int assemble(int source, char *output)
     char path[32];
     snprintf(path, sizeof path, "/dev/fd/%d", source);
     char *command[] = {recipe.parts[RECIPE_COMPILER].items[0], "-c", "-xassembler", path, "-o", output, NULL};
-    pid_t child;
-    int status, error = posix_spawnp(&child, command[0], NULL, NULL, command, environ);
-    if (error)
-        return cli_fail("cannot run %s: %s; install the package gcc", command[0], strerror(error));
-    return waitpid(child, &status, 0) == child && status == 0 ? 0 : cli_fail("cannot write %s", output);
+    int status = cli_run_tool(command, false);
+    if (status < 0)
+        return cli_fail("cannot run %s: %s; install the package gcc", command[0], strerror(errno));
+    return status == 0 ? 0 : cli_fail("cannot write %s", output);
 }
 
 static bool are_one_file(const char *one, const char *other)

@@ -10,13 +10,18 @@ int remote_fail_missing(const char *file)
     return cli_fail("%s: %s; name the system file with -f FILE", file, strerror(errno));
 }
 
+int remote_try_connect(const char *file, struct yoke_cause *cause)
+{
+    struct yoke_address address;
+    yoke_protocol_address(file, &address);
+    return yoke_protocol_connect(&address, cause);
+}
+
 int remote_connect(void)
 {
     const char *file = cli_system_path(NULL);
-    struct yoke_address address;
     struct yoke_cause cause;
-    yoke_protocol_address(file, &address);
-    int socket = yoke_protocol_connect(&address, &cause);
+    int socket = remote_try_connect(file, &cause);
     if (socket == YOKE_ERROR_NOT_FOUND && access(file, F_OK) != 0)
         remote_fail_missing(file);
     else if (socket == YOKE_ERROR_NOT_FOUND)

@@ -14,6 +14,9 @@ enum {
 /* Reports, from errno, that the system file is not there. Returns CLI_FAILURE. */
 int remote_fail_missing(const char *file);
 
+/* A socket, or a yoke_error, which is YOKE_ERROR_NOT_FOUND if the system does not run. It does not print. */
+int remote_try_connect(const char *file, struct yoke_cause *cause);
+
 /* A socket, or -1. */
 int remote_connect(void);
 
