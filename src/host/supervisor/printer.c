@@ -3,13 +3,13 @@
 #include <errno.h>
 #include <limits.h>
 #include <poll.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
 #include <sys/queue.h>
 #include <unistd.h>
+
+#include "port/linux/threads.h"
 
 enum {
     QUEUE_BYTES = 256 * 1024
@@ -102,13 +102,9 @@ struct printer *printer_open(void)
                                 .work = PTHREAD_COND_INITIALIZER};
     STAILQ_INIT(&printer->batches);
     if (printer->event >= 0) {
-        sigset_t all, before;
-        sigfillset(&all);
-        pthread_sigmask(SIG_SETMASK, &all, &before);
-        int error = pthread_create(&printer->thread, NULL, print, printer);
-        pthread_sigmask(SIG_SETMASK, &before, NULL);
-        if (error == 0)
+        if (yoke_port_start_thread_with(&printer->thread, "yoke-printer", print, printer) == 0)
             return printer;
+        int error = errno;
         close(printer->event);
         errno = error;
     }
