@@ -57,6 +57,13 @@ YOKE_HOT void yoke_store(yoke_word *word, uint32_t value)
 /* Copies byte by byte, because memcpy() may use unaligned accesses, which device memory forbids. */
 void yoke_copy(volatile void *to, const volatile void *from, size_t size);
 
+/* For the same reason in place of memset(). Takes whole, aligned words. */
+static inline void yoke_clear(volatile void *to, size_t size)
+{
+    for (size_t i = 0; i < size / sizeof(yoke_word); i++)
+        ((yoke_word *)to)[i] = 0;
+}
+
 /* Copies bytes out of the area. */
 YOKE_HOT void yoke_fetch(void *to, const volatile void *from, size_t size)
 {

@@ -71,7 +71,7 @@ YOKE_COLD bool take_ring(void)
         yoke_port_at_thread_end(give_ring_up);
         return true;
     }
-    __atomic_fetch_add(&YOKE_UNCACHED(yoke_local.header)->unrecorded, 1, __ATOMIC_RELAXED);
+    yoke_port_count(&YOKE_UNCACHED(yoke_local.header)->unrecorded);
     return false;
 }
 #else

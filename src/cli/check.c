@@ -100,6 +100,10 @@ static int find_core(const struct system *system, const char *path, struct probl
         if (foreign || system->cores[id].target == target)
             return id;
     }
+    for (int id = 0; id < system->core_count; id++) {
+        if (system->cores[id].target == TARGET_REMOTEPROC)
+            return id;
+    }
     return problem_set(
         problem, YOKE_ERROR_IMAGE,
         "%s is an image for %s, and no core in %s has that target; build it with `yoke cc --core NAME`", path,

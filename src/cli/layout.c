@@ -8,6 +8,7 @@
 #include "cli/cli.h"
 #include "host/map/script.h"
 #include "host/map/write.h"
+#include "host/remoteproc/files.h"
 
 static map_usage used;
 
@@ -49,7 +50,7 @@ static void write_core(struct output *output, const char *folder, const struct s
 {
     const char *name = system->cores[core].name;
     bool xtensa = system->map->cores[core].machine == EM_XTENSA;
-    if (next_file(output, folder, name, ".ld"))
+    if (system->cores[core].target != TARGET_REMOTEPROC && next_file(output, folder, name, ".ld"))
         map_write_linker_script(output->file, system, core);
     if (next_file(output, folder, name, ".h"))
         map_write_header(output->file, system, core);
@@ -57,6 +58,30 @@ static void write_core(struct output *output, const char *folder, const struct s
         map_write_mpu_table(output->file, system, core);
     if (xtensa && next_file(output, folder, name, "_xtensa.x"))
         map_write_xtensa_memory(output->file, system, core);
+}
+
+static bool is_on_board(const struct system *system)
+{
+    for (int core = 0; core < system->core_count; core++) {
+        if (system->cores[core].target == TARGET_REMOTEPROC)
+            return true;
+    }
+    return false;
+}
+
+static void write_for_board(struct output *output, const char *folder, const struct system *system)
+{
+    for (int core = 0; core < system->core_count; core++) {
+        const char *name = system->cores[core].name;
+        if (system->cores[core].target != TARGET_REMOTEPROC)
+            continue;
+        if (next_file(output, folder, name, REMOTEPROC_HEADER_ENDING))
+            remoteproc_write_header(output->file, system, core);
+        if (next_file(output, folder, name, "_resource_table.c"))
+            remoteproc_write_table(output->file, system, core);
+    }
+    if (next_file(output, folder, "remoteproc", ".dtsi"))
+        remoteproc_write_device_tree(output->file, system);
 }
 
 static bool write_files(const char *folder, const struct system *system)
@@ -68,9 +93,11 @@ static bool write_files(const char *folder, const struct system *system)
         if (memory_map_cores(system->map) >> core & 1)
             write_core(&output, folder, system, core);
     }
-    if (next_file(&output, folder, "reserved-memory", ".dtsi"))
+    if (is_on_board(system))
+        write_for_board(&output, folder, system);
+    if (system->map && next_file(&output, folder, "reserved-memory", ".dtsi"))
         map_write_device_tree(output.file, system);
-    if (next_file(&output, folder, "map", ".svg"))
+    if (system->map && next_file(&output, folder, "map", ".svg"))
         map_write_svg(output.file, system, used);
     finish(&output);
     return !output.failed;
@@ -87,20 +114,22 @@ int command_layout(int argc, char **argv)
         .parser = parse,
         .doc = "Prints the memory map, with what each core's program uses of it."
                "\vThe files are a linker script, a C header and an MPU table for each core, the "
-               "memory map of an Xtensa core, a device-tree fragment and a drawing.",
+               "memory map of an Xtensa core, a device-tree fragment and a drawing. For remoteproc cores they "
+               "are a resource table and a header each, and their device-tree nodes.",
         .children = cli_file_option};
     char *folder = NULL;
     argp_parse(&parser, argc, argv, 0, NULL, &folder);
     struct system *system = cli_read_system(NULL);
     if (!system)
         return CLI_FAILURE;
-    bool good =
-        system->map || !cli_fail("%s has no memories; add 'board' or 'memories'", cli_system_path(NULL));
-    if (good) {
+    bool good = system->map || is_on_board(system) || !cli_fail("%s has no memories; add 'board' or 'memories'", cli_system_path(NULL));
+    if (system->map) {
         map_measure_programs(system, used);
         map_write_listing(stdout, system, used);
-        good = !folder || write_files(folder, system);
     }
+    if (is_on_board(system))
+        remoteproc_write_listing(stdout, system);
+    good = good && (!folder || write_files(folder, system));
     system_free(system);
     return good ? 0 : CLI_FAILURE;
 }

@@ -8,6 +8,7 @@ const struct driver *driver_for_target(enum target target)
         [TARGET_NATIVE] = &driver_native,
         [TARGET_RV32] = &driver_qemu,
         [TARGET_M33] = &driver_qemu,
+        [TARGET_REMOTEPROC] = &driver_remoteproc,
     };
     return drivers[target];
 }

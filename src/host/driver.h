@@ -29,9 +29,12 @@ struct boot {
 
     bool debugged; /* a debugger, and not start, lets it run; it is held too */
 
+    bool system_ends; /* set before a stop that is for no other reason */
+
     /* Set by the driver in load. */
     void *state;
     struct child child;    /* the supervisor watches it, and reaps it before finish */
+    bool has_thread;       /* in place of the child's process; the child's descriptor tells of its end */
     int output_descriptor; /* readable when output() has something; preset to -1 */
     int poll_descriptor;   /* readable when poll() has work; preset to -1 */
 
@@ -42,6 +45,12 @@ struct boot {
     struct problem cause; /* follows the core's name: "exited with status 3" */
     struct place place;   /* where it crashed or hung */
 };
+
+/* From load until the supervisor has seen the child end. */
+static inline bool boot_is_alive(const struct boot *boot)
+{
+    return boot->child.process || boot->has_thread;
+}
 
 struct driver {
     /* Checks, before any core starts, what load needs: the emulator, an image that fits. May be NULL. */
@@ -76,7 +85,7 @@ struct driver {
     /* Fills in the address at which the core has, or will have, each of these regions: all that it sees, in
      * order. It needs no boot; the child's process is 0 then. A region comes with address 0 unless its memory
      * gives it one. */
-    void (*place_regions)(enum target target, const struct child *child, const struct layout *layout,
+    void (*place_regions)(const struct system_core *core, const struct child *child, const struct layout *layout,
                           yoke_memory_range *regions, size_t count);
 
     /* For a core that the kernel runs: its folder in /sys/class/remoteproc, in which members look for its
@@ -106,6 +115,7 @@ struct driver {
 
 extern const struct driver driver_native;
 extern const struct driver driver_qemu; /* rv32 and m33 */
+extern const struct driver driver_remoteproc;
 
 /* For a foreign image on any core. It has no child, and only loads, unloads and has memory. */
 extern const struct driver driver_inert;

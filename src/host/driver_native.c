@@ -215,10 +215,10 @@ static void note_region(void *context, uint64_t offset, uint64_t address)
 }
 
 /* Until the process has attached, the answer is where it will try first. */
-static void place_regions(enum target target, const struct child *child, const struct layout *layout,
+static void place_regions(const struct system_core *core, const struct child *child, const struct layout *layout,
                           yoke_memory_range *regions, size_t count)
 {
-    (void)target;
+    (void)core;
     uint64_t top = YOKE_LOW_TOP;
     for (size_t index = 0; index < count; index++) {
         if (regions[index].address)
@@ -226,7 +226,11 @@ static void place_regions(enum target target, const struct child *child, const s
         regions[index].address = top - yoke_low_span((uintptr_t)regions[index].size);
         top = regions[index].address - YOKE_LOW_STEP;
     }
-    if (child->process)
+    if (directory_link()->has_device) {
+        uint64_t start = YOKE_LOW_TOP - yoke_low_span((uintptr_t)layout->total_size);
+        for (size_t index = 0; index < count; index++)
+            regions[index].address = start + layout->regions[regions[index].region].offset;
+    } else if (child->process)
         process_find_mappings(child->process, directory_link()->memory, note_region,
                               &(struct placement){layout, regions, count});
 }

@@ -12,7 +12,7 @@
 
 #include "host/directory/directory.h"
 #include "host/driver.h"
-#include "host/driver_qemu_console.h"
+#include "host/console.h"
 #include "host/driver_qemu_gdb.h"
 #include "host/driver_qemu_machine.h"
 #include "host/driver_qemu_plugin.h"
@@ -205,13 +205,13 @@ static size_t private_memory(const struct boot *boot, yoke_memory_range *ranges)
     return 2;
 }
 
-static void place_regions(enum target target, const struct child *child, const struct layout *layout,
+static void place_regions(const struct system_core *core, const struct child *child, const struct layout *layout,
                           yoke_memory_range *regions, size_t count)
 {
     (void)child;
     for (size_t index = 0; index < count; index++)
         regions[index].address =
-            machine_for(target)->window.start + layout->regions[regions[index].region].offset;
+            machine_for(core->target)->window.start + layout->regions[regions[index].region].offset;
 }
 
 /* Device registers count as no memory, since reading one can swallow a ring. */

@@ -155,6 +155,11 @@ struct image *image_open(const char *path, struct problem *problem)
 struct image *image_open_for(const char *path, enum target target, struct problem *problem)
 {
     struct image *image = image_open(path, problem);
+    /* The kernel loads an ELF file for whatever processor the board has. */
+    if (image && image->machine && target == TARGET_REMOTEPROC) {
+        image->target = target;
+        image->foreign = false;
+    }
     if (!image || image->foreign || image->target == target)
         return image;
     problem_set(problem, YOKE_ERROR_IMAGE,

@@ -198,7 +198,7 @@ static bool find_symbol(const struct image *image, const char *name, uint64_t *a
             const char *text = string_at(image, header.sh_link, symbol.st_name);
             if (!text || !has_address(&symbol) || strcmp(text, name) != 0)
                 continue;
-            bool thumb = image->target == TARGET_M33 && GELF_ST_TYPE(symbol.st_info) == STT_FUNC;
+            bool thumb = image->machine == EM_ARM && GELF_ST_TYPE(symbol.st_info) == STT_FUNC;
             *address = thumb ? symbol.st_value & ~UINT64_C(1) : symbol.st_value;
             if (GELF_ST_BIND(symbol.st_info) != STB_LOCAL)
                 return true;

@@ -14,6 +14,7 @@
 #include "host/system_bios.h"
 #include "host/system_caches.h"
 #include "host/system_fit.h"
+#include "host/system_remoteproc.h"
 #include "host/system_values.h"
 #include "host/words.h"
 
@@ -130,6 +131,7 @@ static const struct key core_keys[KEYS_MAX] = {
     {"watchdog", value_duration, CORE(watchdog), .least = 10, .most = 3600000},
     {"bios", system_bios_read, CORE(bios)},
     {"caches", system_caches_read, CORE(caches)},
+    {"remoteproc", system_remoteproc_read, .offset = 0},
     {"as", map_note_core_key, .least = MAP_CORE_AS},
     {"abi", map_note_core_key, .least = MAP_CORE_ABI},
     {"mpu", map_note_core_key, .least = MAP_CORE_MPU},
@@ -220,13 +222,22 @@ static bool read_line(const struct value *value)
     return true;
 }
 
+static bool read_cached(const struct value *value)
+{
+    struct system_region *region = value->field;
+    struct value cached = *value;
+    cached.field = &region->cached;
+    region->states_cached = true;
+    return value_boolean(&cached);
+}
+
 #define REGION(field) .offset = offsetof(struct system_region, field)
 static const struct key region_keys[KEYS_MAX] = {
     {"name", value_name, REGION(name), .most = sizeof(((struct system_region *)0)->name) - 1},
     {"size", value_size, REGION(size), .least = 32, .most = SYSTEM_REGION_BYTES_MAX},
     {"memory", map_read_region_memory, .offset = 0},
     {"address", map_read_region_address, .offset = 0},
-    {"cached", value_boolean, REGION(cached)},
+    {"cached", read_cached, .offset = 0},
     {"line", read_line, REGION(line), .least = 32, .most = 4096},
     {"heap", value_boolean, REGION(heap)},
     {"valid", value_boolean, REGION(valid)},
@@ -376,6 +387,7 @@ static const struct key system_keys[KEYS_MAX] = {
     {"settings", map_note_key, .least = MAP_SETTINGS},
     {"checks", map_note_key, .least = MAP_CHECKS},
     {"memories", map_read, .most = YOKE_MEMORIES_MAX, .always = true},
+    {"shared_memory", system_shared_memory_read, .offset = offsetof(struct system, shared_memory)},
     {"regions", read_regions, .least = 1, .most = YOKE_REGIONS_MAX},
     {"limits", read_limits, .offset = offsetof(struct system, limits)},
 };
@@ -405,7 +417,7 @@ static bool read_system(struct system *system, struct document *document)
     if (system->region_count == 0)
         add_default_region(system);
     return map_finish(system, document) && system_bios_check(system, document) &&
-           system_check_fit(system, document);
+           system_remoteproc_check(system, document) && system_check_fit(system, document);
 }
 
 struct system *system_read(const char *path, struct problem *problem)
@@ -453,6 +465,7 @@ void system_free(struct system *system)
         struct system_core *core = &system->cores[id];
         words_free(core->arguments);
         free(core->program);
+        free(core->remoteproc.device);
         system_bios_free(core->bios);
     }
     map_free(system->map);

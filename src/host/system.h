@@ -13,7 +13,24 @@
 enum target {
     TARGET_NATIVE,
     TARGET_RV32,
-    TARGET_M33
+    TARGET_M33,
+    TARGET_REMOTEPROC
+};
+
+/* The `remoteproc` key of a core. An address is 0 if the file gives none. */
+struct system_remoteproc {
+    char *device;       /* its name in sysfs, or NULL for the only one */
+    bool attach;        /* the core may run before the system does, and runs on after it */
+    uint32_t rings;     /* the host's address of the RPMsg rings and buffers */
+    uint32_t rings_at;  /* the core's */
+    uint32_t shared_at; /* the core's address of the shared memory */
+};
+
+/* The RAM of a board that holds the area and the regions. Without any, the size is 0. */
+struct system_shared_memory {
+    uint32_t address;
+    uint32_t size;
+    int file_line;
 };
 
 struct system_core {
@@ -25,6 +42,7 @@ struct system_core {
     bool restart;             /* on failure */
     uint32_t watchdog;        /* milliseconds, or 0 */
     struct system_bios *bios; /* or NULL */
+    struct system_remoteproc remoteproc;
     struct geometry caches;   /* for the cache model */
     int program_line;         /* in the file, for messages */
     int file_line;            /* where its entry starts */
@@ -37,6 +55,7 @@ struct system_region {
     uint64_t cores; /* who sees it, a bit per core */
     int owner;
     bool cached;
+    bool states_cached; /* the file says whether it is */
     bool heap;
     bool valid;
     int rpmsg;                          /* the core whose RPMsg rings it holds, or -1 */
@@ -66,6 +85,7 @@ struct system {
     int region_count;
     struct system_region regions[YOKE_REGIONS_MAX];
     struct system_limits limits;
+    struct system_shared_memory shared_memory;
     bool timed;                  /* by `yoke run --timing` */
     struct memory_map *map;      /* NULL if the system has no memories */
     struct map_reading *reading; /* only while the file is read */

@@ -11,6 +11,7 @@ static const uint64_t windows[] = {
     [TARGET_NATIVE] = UINT32_MAX,
     [TARGET_RV32] = RV32_WINDOW_BYTES,
     [TARGET_M33] = M33_WINDOW_BYTES,
+    [TARGET_REMOTEPROC] = UINT32_MAX,
 };
 
 static const struct system_core *narrowest_core(const struct system *system)
@@ -35,9 +36,17 @@ bool system_check_fit(const struct system *system, struct document *document)
     }
     uint64_t regions = layout.total_size - layout.area_size;
 
+    const struct system_shared_memory *shared = &system->shared_memory;
+    if (shared->size && layout.total_size > shared->size)
+        return document_fail(document, shared->file_line,
+                             "'shared_memory' has %u bytes, but the regions take %" PRIu64
+                             " and Yoke's own area %" PRIu64 "; add %" PRIu64
+                             " bytes, shrink the regions, or shrink the area with 'limits:'",
+                             shared->size, regions, layout.area_size, layout.total_size - shared->size);
+
     const struct system_core *core = narrowest_core(system);
     uint64_t window = windows[core->target];
-    if (regions > SYSTEM_REGION_BYTES_MAX && core->target == TARGET_NATIVE)
+    if (regions > SYSTEM_REGION_BYTES_MAX && window == windows[TARGET_NATIVE])
         return document_fail(document, largest->file_line,
                              "the regions do not fit: they take %" PRIu64
                              " bytes, and 32-bit addresses leave "

@@ -8,6 +8,7 @@ static const char *const target_names[] = {
     [TARGET_NATIVE] = "native",
     [TARGET_RV32] = "rv32",
     [TARGET_M33] = "m33",
+    [TARGET_REMOTEPROC] = "remoteproc",
 };
 
 const char *target_name(enum target target)
@@ -25,10 +26,7 @@ int target_parse(const char *name, enum target *target, struct problem *problem)
         }
         spelling_offer(&spelling, target_names[index]);
     }
-    static const char choices[] = "native, rv32 and m33";
-    if (strcmp(name, "remoteproc") == 0)
-        return problem_set(problem, YOKE_ERROR_ARGUMENT,
-                           "target 'remoteproc' is not supported yet; the targets are %s", choices);
+    static const char choices[] = "native, rv32, m33 and remoteproc";
     return problem_set(problem, YOKE_ERROR_ARGUMENT, "unknown target '%.64s' (the targets are %s)%s", name,
                        choices, spelling_hint(&spelling).text);
 }

@@ -74,6 +74,18 @@ static inline uint32_t yoke_port_native_compare_swap(volatile uint32_t *word, ui
 #define yoke_port_compare_swap(word, expected, next) ((void)(word), (void)(next), ~(uint32_t)(expected))
 #endif
 
+/* Define YOKE_PORT_REMOTEPROC for a core that Linux's remoteproc runs, and see port/remoteproc/doorbell.h. Such
+ * a core can outlive a supervisor. The session is 0 while it has none, and differs for each. */
+#ifdef YOKE_PORT_REMOTEPROC
+extern volatile uint32_t yoke_doorbell_session;
+#define YOKE_PORT_SESSIONS 1
+#define yoke_port_session() yoke_doorbell_session
+#else
+#define YOKE_PORT_SESSIONS 0
+#define yoke_port_session() 1u
+#endif
+#define yoke_port_failure() (yoke_port_session() ? 0 : YOKE_ERROR_SUPERVISOR)
+
 /* What follows needs no porting. It is the firmware form of what port/linux/inline.h explains. */
 #define YOKE_PORT_HAS_HEAVY_FENCE 0
 #define YOKE_PORT_FAST_PATHS 0
@@ -98,7 +110,6 @@ static inline uint32_t yoke_port_native_compare_swap(volatile uint32_t *word, ui
 #define yoke_port_prefetch(address) ((void)(address))
 #define yoke_port_yield(yielding, deadline) ((void)(yielding), YOKE_YIELD_STOP)
 #define yoke_port_on_handler_thread() false
-#define yoke_port_failure() 0
 #define yoke_port_begin_setup() ((void)0)
 #define yoke_port_end_setup() ((void)0)
 #define yoke_port_after_fork(forget) ((void)(forget))

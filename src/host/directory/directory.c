@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "host/directory/internal.h"
+#include "host/remoteproc/memory.h"
 #include "port/linux/threads.h"
 
 #define MEMORY_MIN (UINT64_C(16) << 20)
@@ -117,6 +118,8 @@ static void *serve(void *unused)
 
 static uint64_t memory_size(void)
 {
+    if (directory.system->shared_memory.size)
+        return directory.layout.total_size; /* members take from it how much of the device to map */
     uint64_t size = MEMORY_MIN;
     while (size < directory.layout.total_size)
         size *= 2;
@@ -133,6 +136,21 @@ static bool make_memory(void)
     return own_link.memory >= 0 && ftruncate(own_link.memory, (off_t)memory_size()) == 0 &&
            fcntl(own_link.memory, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) == 0 &&
            pwrite(own_link.memory, &header, sizeof header, 0) == (ssize_t)sizeof header;
+}
+
+/* A board's RAM holds whatever the last run left there. */
+static bool prepare_device(void)
+{
+    struct yoke_wire_header header;
+    size_t size = (size_t)directory.layout.total_size;
+    if (pread(own_link.memory, &header, sizeof header, 0) != (ssize_t)sizeof header)
+        return false;
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, own_link.device, 0);
+    if (memory == MAP_FAILED)
+        return false;
+    yoke_clear(memory, size);
+    yoke_copy(memory, &header, sizeof header);
+    return munmap(memory, size) == 0;
 }
 
 static bool make_doorbells(void)
@@ -171,7 +189,7 @@ static int open_parts(struct problem *problem)
                            "the system's memory is a file of %" PRIu64
                            " bytes, but the file size limit is %" PRIu64 "; raise `ulimit -f`",
                            memory_size(), (uint64_t)files.rlim_cur);
-    if (!make_memory() || !make_doorbells())
+    if (!make_memory() || (own_link.has_device && !prepare_device()) || !make_doorbells())
         return problem_set(problem, YOKE_ERROR_SYSTEM, "cannot make the system's memory and doorbells: %s",
                            strerror(errno));
     yoke_link_adopt(&own_link);
@@ -197,7 +215,10 @@ int directory_open(const struct system *system, struct problem *problem)
     directory.system = system;
     layout_plan(system, &directory.layout);
     own_link = (struct yoke_link){.socket = -1, .memory = -1, .member = directory.layout.wire.cores};
-    int result = open_parts(problem);
+    int result = system->shared_memory.size ? remoteproc_take_memory(system, &own_link.device, problem) : 0;
+    own_link.has_device = system->shared_memory.size && result == 0;
+    if (result == 0)
+        result = open_parts(problem);
     if (result < 0)
         directory_close();
     return result;
@@ -226,6 +247,8 @@ void directory_close(void)
     }
     if (own_link.memory >= 0)
         close(own_link.memory);
+    if (own_link.has_device)
+        close(own_link.device);
     own_link = (struct yoke_link){.socket = -1, .memory = -1};
     directory = (struct directory){0};
 }
@@ -299,7 +322,7 @@ void directory_ask_for_pulse(int core)
     for (uint32_t member = 0; member < directory.members_used; member++) {
         if (member_is_of(member, (uint32_t)core) &&
             (member_is_firmware(member) ||
-             __atomic_load_n(&YOKE_UNCACHED(yoke_member(member))->bell.polled, __ATOMIC_RELAXED)))
+             __atomic_load_n(&yoke_port_bell(member)->polled, __ATOMIC_RELAXED)))
             directory_ring(member);
     }
     pthread_mutex_unlock(&mutex);

@@ -16,8 +16,8 @@
 int directory_open(const struct system *system, struct problem *problem);
 void directory_close(void);
 
-/* The memory and the doorbells, to pass on to a process that joins. The memory file's size is a power of two,
- * and at least 16 MiB. */
+/* The memory and the doorbells, to pass on to a process that joins. Except on a board, the memory file's size
+ * is a power of two, and at least 16 MiB. */
 const struct yoke_link *directory_link(void);
 
 /* For a firmware core, the far end of its doorbell: a stream socket for the emulator's serial port, the same

@@ -5,10 +5,11 @@
 
 #include "base/gate_members.h"
 
-/* Every target has compare-and-swap, but caches that are not coherent defeat it. */
+/* Processes and emulated cores have compare-and-swap, but caches that are not coherent defeat it. On a board
+ * it may not reach the other core, and the host's device memory need not take it at all. */
 static bool atomics_work(void)
 {
-    return !directory.layout.wire.cached;
+    return !directory.layout.wire.cached && !directory.system->shared_memory.size;
 }
 
 static int build(struct object *gate, struct yoke_wire_gate_parameters wanted)

@@ -211,7 +211,7 @@ uint64_t members_leave(uint32_t member)
         return 0;
     entry->present = false;
     yoke_store(&yoke_member(member)->generation, ++entry->generation);
-    YOKE_UNCACHED(yoke_member(member))->bell = (struct yoke_wire_bell){0};
+    *yoke_port_bell(member) = (struct yoke_wire_bell){0};
     YOKE_CHECK(yoke_check_left(member));
 
     /* Whoever gets the event should find the member's queues and buffers released already. */

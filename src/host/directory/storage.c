@@ -38,7 +38,8 @@ int storage_take_state(uint32_t size, void **state)
     int result = yoke_arena_alloc(&states, size, 0, &offset);
     if (result < 0)
         return result == YOKE_ERROR_NO_MEMORY ? YOKE_ERROR_LIMIT : result;
-    *state = memset(states.memory + offset, 0, size);
+    *state = states.memory + offset;
+    yoke_clear(*state, size + sizeof(yoke_word) - 1);
     yoke_area_write_back(*state, size);
     return YOKE_OK;
 }

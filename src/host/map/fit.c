@@ -184,7 +184,7 @@ static int check_stamp(const struct system *system, int core, const struct image
 
 int map_check_image(const struct system *system, int core, const struct image *image, struct problem *problem)
 {
-    if (image->foreign)
+    if (image->foreign || image->target == TARGET_REMOTEPROC)
         return map_check_foreign(system, core, image, problem);
     /* A system that was made up for one program has no layout to disagree with. */
     char *stamp = system->path ? read_stamp(image) : NULL;

@@ -4,8 +4,6 @@
 
 #include "host/map/write.h"
 
-#define GENERATED "/* Written by `yoke layout`. Change the system file, not this. */\n"
-
 struct identifier map_identifier_for(const char *name)
 {
     struct identifier identifier = {{0}};
@@ -24,7 +22,7 @@ static void define_range(FILE *out, const char *kind, const char *name, uint32_t
 
 void map_write_header(FILE *out, const struct system *system, int core)
 {
-    fprintf(out, GENERATED "#ifndef YOKE_LAYOUT_H\n#define YOKE_LAYOUT_H\n\n#define YOKE_LAYOUT_CORE %d\n",
+    fprintf(out, MAP_GENERATED "#ifndef YOKE_LAYOUT_H\n#define YOKE_LAYOUT_H\n\n#define YOKE_LAYOUT_CORE %d\n",
             core);
     for (int place = 0; place < system->map->count; place++) {
         const struct system_memory *memory = &system->map->memories[place];
@@ -51,7 +49,7 @@ void map_write_mpu_table(FILE *out, const struct system *system, int core)
     static const char *const rights[] = {"RWXrwx", "NONE", "RWrw", "RXrx", "Rr"};
     const struct core_memory *own = &system->map->cores[core];
     bool xtensa = own->machine == EM_XTENSA;
-    fputs(GENERATED, out);
+    fputs(MAP_GENERATED, out);
     if (xtensa)
         fputs("#include <xtensa/hal.h>\n\n"
               "const struct xthal_MPU_entry __xt_mpu_init_table[] "
@@ -85,7 +83,7 @@ static void write_segment(FILE *out, const char *name, uint32_t address, uint32_
 void map_write_xtensa_memory(FILE *out, const struct system *system, int core)
 {
     const struct core_memory *own = &system->map->cores[core];
-    fputs(GENERATED "MEMORY\n{\n", out);
+    fputs(MAP_GENERATED "MEMORY\n{\n", out);
     for (int index = 0; index < own->segment_count; index++)
         write_segment(out, own->segments[index].name, own->segments[index].address,
                       own->segments[index].size);
@@ -113,9 +111,7 @@ static void write_node(FILE *out, const char *kind, const char *name, const char
 void map_write_device_tree(FILE *out, const struct system *system)
 {
     int host = system_find_core(system, "HOST");
-    fputs(GENERATED
-          "/ {\n\treserved-memory {\n\t\t#address-cells = <2>;\n\t\t#size-cells = <2>;\n\t\tranges;\n",
-          out);
+    fputs(MAP_GENERATED MAP_RESERVED_MEMORY, out);
     for (int place = 0; place < system->map->count; place++) {
         const struct system_memory *memory = &system->map->memories[place];
         for (int index = 0; !memory->local && index < memory->slice_count; index++) {

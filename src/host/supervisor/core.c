@@ -22,7 +22,7 @@ static bool is_lead(const struct core *core)
 static void poll_driver(void *owner)
 {
     struct core *core = owner;
-    if (!core->boot.child.process)
+    if (!boot_is_alive(&core->boot))
         return;
     if (core->driver->poll && !core->driver->poll(&core->boot))
         watch_remove(core->supervisor, &core->poll_watch);
@@ -116,7 +116,9 @@ static void reap(void *owner)
     watch_remove(core->supervisor, &core->child_watch);
     watch_remove(core->supervisor, &core->poll_watch);
     debugger_hear_last_words(core);
-    core->boot.exit_status = child_reap(&core->boot.child, &core->boot.cause);
+    if (!core->boot.has_thread)
+        core->boot.exit_status = child_reap(&core->boot.child, &core->boot.cause);
+    core->boot.has_thread = false;
     if (core->driver->finish)
         core->driver->finish(&core->boot);
     debugger_end_boot(core);
@@ -301,7 +303,8 @@ static void end_boot(struct core *core)
     core->restart_at = YOKE_FOREVER;
     core->stop_asked = true;
     core->quick_failures = 0;
-    if (core->boot.child.process)
+    core->boot.system_ends = core->supervisor->phase == PHASE_STOPPING;
+    if (boot_is_alive(&core->boot))
         core->driver->stop(&core->boot);
     else if (core->image && core->image->foreign)
         unload(core);
@@ -340,7 +343,7 @@ void core_end_claims(struct core *core)
 
 static bool has_lost_child(const struct core *core)
 {
-    return core->image && !core->image->foreign && !core->boot.child.process;
+    return core->image && !core->image->foreign && !boot_is_alive(&core->boot);
 }
 
 bool core_is_ending(const struct core *core)

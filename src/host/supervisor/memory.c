@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/shared.h"
 #include "host/layout.h"
 #include "host/map/fit.h"
 #include "host/map/placement.h"
@@ -30,8 +31,7 @@ static size_t list_regions(const struct core *core, const struct layout *layout,
     bool knows_memories = !core->image || image_section(core->image, MAP_LAYOUT_SECTION);
     for (size_t index = 0; knows_memories && index < count; index++)
         ranges[index].address = placement_of_region(system, core->id, ranges[index].region);
-    enum target target = core->settings->target;
-    driver_for_target(target)->place_regions(target, &core->boot.child, layout, ranges, count);
+    driver_for_target(core->settings->target)->place_regions(core->settings, &core->boot.child, layout, ranges, count);
     return count;
 }
 
@@ -109,6 +109,11 @@ int memory_copy(struct core *core, uint64_t address, void *buffer, size_t size, 
 {
     off_t offset;
     if (find_region(core, address, size, &offset) >= 0) {
+        if (directory_link()->has_device) {
+            char *shared = yoke_port_device() + offset;
+            yoke_copy(writes ? shared : buffer, writes ? buffer : shared, size);
+            return 0;
+        }
         int memory = directory_link()->memory;
         if ((writes ? pwrite(memory, buffer, size, offset) : pread(memory, buffer, size, offset)) ==
             (ssize_t)size)

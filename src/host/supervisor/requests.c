@@ -46,6 +46,8 @@ static int join(struct exchange *exchange)
     exchange->descriptors[0] = link->memory;
     memcpy(exchange->descriptors + 1, link->doorbells, link->members * sizeof(int));
     exchange->reply.descriptor_count = 1 + link->members;
+    if (link->has_device)
+        exchange->descriptors[exchange->reply.descriptor_count++] = link->device;
     exchange->reply.header.value = link->members;
     return client->member >= 0 ? client->member : clients_join(client, exchange->core, &exchange->problem);
 }
@@ -346,7 +348,7 @@ static int trace(struct exchange *exchange)
         return result;
     exchange->client->traces = true;
     size_t cores = (size_t)exchange->supervisor->system->core_count;
-    exchange->descriptors[0] = directory_link()->memory;
+    exchange->descriptors[0] = directory_link()->has_device ? directory_link()->device : directory_link()->memory;
     memcpy(exchange->descriptors + 2, directory_link()->doorbells, cores * sizeof(int));
     exchange->reply.descriptor_count = 2 + cores;
     return result;

@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "base/trace.h"
+#include "base/shared.h"
 #include "host/allocated.h"
 
 enum {
@@ -269,9 +270,14 @@ static bool map_area(struct recorder *recorder)
         struct yoke_wire_layout layout;
         struct yoke_wire_region regions[YOKE_REGIONS_MAX];
     } copy;
+    /* A board's memory can only be mapped. */
+    void *header = mmap(NULL, sizeof copy, PROT_READ, MAP_SHARED, recorder->link.memory, 0);
+    if (header == MAP_FAILED)
+        return false;
+    yoke_copy(&copy, header, sizeof copy);
+    munmap(header, sizeof copy);
     errno = EBADMSG;
-    if (pread(recorder->link.memory, &copy, sizeof copy, 0) != sizeof copy ||
-        yoke_wire_sum(&copy.layout, sizeof copy.layout) != yoke_wire_sum(copy.regions, sizeof copy.regions) ||
+    if (yoke_wire_sum(&copy.layout, sizeof copy.layout) != yoke_wire_sum(copy.regions, sizeof copy.regions) ||
         copy.layout.cores != recorder->link.cores)
         return false;
     recorder->layout = copy.layout;

@@ -1,8 +1,6 @@
 /* Standard output, standard error and the program's ending, through the console. */
 #include "port/bare/console.h"
 
-#include <stdio.h>
-
 #include "port/bare/bare.h"
 #include "port/port.h"
 
@@ -19,6 +17,7 @@ __attribute__((used, section(YOKE_WIRE_VERSION_SECTION))) static const uint32_t 
     YOKE_WIRE_VERSION;
 
 static struct link opened;
+static uint32_t session; /* in which it was opened */
 
 /* Private copies of what this side has published. They change under the lock. */
 static uint32_t written;
@@ -31,6 +30,8 @@ static struct link find_console(void)
     struct yoke_port_boot boot;
     if (yoke_port_attach(&boot) != 0)
         return link;
+    if (YOKE_PORT_SESSIONS)
+        yoke_port_detach(); /* the console alone must not keep the next supervisor waiting */
     const struct yoke_wire_layout *layout = boot.area;
     yoke_port_invalidate(layout, sizeof *layout);
     link.supervisor = layout->cores;
@@ -48,6 +49,11 @@ static struct link find_console(void)
 const struct yoke_wire_console *yoke_console_open(void)
 {
     opened = find_console();
+    if (YOKE_PORT_SESSIONS) {
+        session = yoke_port_session();
+        written = stalls = 0;
+        stream = YOKE_CONSOLE_STDOUT;
+    }
     if (opened.console)
         yoke_port_invalidate(opened.console, sizeof *opened.console);
     return opened.console;
@@ -78,33 +84,44 @@ static void append(uint8_t byte)
     yoke_port_write_back(place, 1);
 }
 
+/* Whether there is a supervisor to print to. Each one has a console of its own. Called under the lock. */
+static bool has_reader(void)
+{
+    if (YOKE_PORT_SESSIONS && yoke_port_session() && yoke_port_session() != session)
+        yoke_console_open();
+    return !YOKE_PORT_SESSIONS || (yoke_port_session() && opened.console);
+}
+
 /* Waits until the supervisor has taken more than `taken`. */
 static void wait_for_room(uint32_t taken)
 {
     yoke_port_ring(opened.supervisor, UINT32_MAX);
     for (;;) {
         uint32_t ticket = yoke_port_ticket();
-        if (read_taken() != taken)
+        if (read_taken() != taken || (YOKE_PORT_SESSIONS && yoke_port_session() != session))
             return;
         yoke_port_sleep(ticket, UINT32_MAX, YOKE_FOREVER);
     }
 }
 
-static int flush(FILE *file)
+void yoke_console_flush(void)
 {
-    (void)file;
     yoke_port_ring(opened.supervisor, UINT32_MAX);
-    return 0;
 }
 
 /* Each byte is published at once, so none is lost to a fault or a stop. Only the doorbell waits for the line.
  */
-static int put(char character, FILE *file)
+void yoke_console_put(uint8_t byte, uint8_t wanted)
 {
-    uint8_t byte = (uint8_t)character;
-    uint8_t wanted = file == stderr ? YOKE_CONSOLE_STDERR : YOKE_CONSOLE_STDOUT;
     yoke_port_key key = yoke_port_lock();
-    for (uint32_t taken; written - (taken = read_taken()) > YOKE_CONSOLE_OUTPUT_BYTES - LONGEST_ENCODING;) {
+    for (;;) {
+        if (!has_reader()) {
+            yoke_port_unlock(key);
+            return;
+        }
+        uint32_t taken = read_taken();
+        if (written - taken <= YOKE_CONSOLE_OUTPUT_BYTES - LONGEST_ENCODING)
+            break;
         publish(&opened.console->stalls, ++stalls);
         yoke_port_unlock(key);
         wait_for_room(taken);
@@ -121,27 +138,14 @@ static int put(char character, FILE *file)
     publish(&opened.console->written, written);
     yoke_port_unlock(key);
     if (byte == '\n')
-        flush(file);
-    return byte;
+        yoke_console_flush();
 }
 
-static int get_nothing(FILE *file)
-{
-    (void)file;
-    return _FDEV_EOF;
-}
-
-static FILE input = FDEV_SETUP_STREAM(NULL, get_nothing, NULL, _FDEV_SETUP_READ);
-static FILE output = FDEV_SETUP_STREAM(put, NULL, flush, _FDEV_SETUP_WRITE);
-static FILE errors = FDEV_SETUP_STREAM(put, NULL, flush, _FDEV_SETUP_WRITE);
-FILE *const stdin = &input;
-FILE *const stdout = &output;
-FILE *const stderr = &errors;
 
 void yoke_bare_end(enum yoke_ending kind, uint32_t detail, uint32_t pc)
 {
     (void)yoke_port_lock();
-    struct link link = find_console();
+    struct link link = yoke_port_session() ? find_console() : (struct link){NULL, 0};
     if (link.console) {
         volatile struct yoke_wire_ending *ending = &link.console->ending;
         ending->detail = detail;

@@ -21,6 +21,7 @@
 
 static const struct yoke_link *system_link;
 static struct yoke_wire_member *member_table;
+static struct yoke_wire_member *bell_table;
 static struct yoke_wire_bell unattached;
 static struct yoke_wire_bell *own = &unattached;
 
@@ -37,11 +38,18 @@ void yoke_port_ring_self(uint32_t channels)
     ring_bell(own, channels);
 }
 
-void yoke_port_set_doorbells(const struct yoke_link *link, struct yoke_wire_member *members)
+struct yoke_wire_bell *yoke_port_bell(uint32_t member)
 {
+    return &bell_table[member].bell;
+}
+
+void yoke_port_set_doorbells(const struct yoke_link *link, struct yoke_wire_member *members,
+                             struct yoke_wire_member *bells)
+{
+    bell_table = bells;
     system_link = link;
     member_table = members;
-    own = link ? &members[link->member].bell : &unattached;
+    own = link ? yoke_port_bell(link->member) : &unattached;
     ring_bell(&unattached, UINT32_MAX); /* whoever waits for DMA there has to move */
 }
 
@@ -61,7 +69,7 @@ void yoke_port_ring(uint32_t member, uint32_t channels)
     if (member_table[member].firmware &&
         (send(descriptor, "", 1, MSG_DONTWAIT | MSG_NOSIGNAL) >= 0 || errno != ENOTSOCK))
         return;
-    struct yoke_wire_bell *bell = &member_table[member].bell;
+    struct yoke_wire_bell *bell = yoke_port_bell(member);
     ring_bell(bell, channels);
     if ((__atomic_load_n(&bell->polled, __ATOMIC_SEQ_CST) & channels) &&
         __atomic_exchange_n(&bell->polled, 0, __ATOMIC_SEQ_CST))

@@ -130,6 +130,9 @@ void yoke_port_after_fork(void (*forget)(void));
 /* Zeroes a table without touching the pages that were never used. */
 void yoke_port_forget(void *table, size_t size);
 
+/* Adds one to a word of the area that only processes write. */
+void yoke_port_count(volatile uint32_t *word);
+
 /* The member's descriptor. After _open any ring makes it readable; _narrow restricts that to some channels.
  */
 int yoke_port_descriptor(void);

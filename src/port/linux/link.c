@@ -36,13 +36,17 @@ static int join(int socket, struct yoke_link *link, struct yoke_cause *cause)
     int member = yoke_protocol_ask(socket, &request, &reply, -1, cause);
     if (member < 0)
         return member;
-    if (reply.descriptor_count == 0 || reply.descriptor_count - 1 != reply.header.value) {
+    bool has_device = reply.descriptor_count == reply.header.value + 2;
+    if (reply.header.value > YOKE_WIRE_MEMBERS_MAX ||
+        (!has_device && reply.descriptor_count != reply.header.value + 1)) {
         while (reply.descriptor_count)
             close(descriptors[--reply.descriptor_count]);
         return yoke_protocol_fail(cause, YOKE_ERROR_SUPERVISOR, "the supervisor's answer is incomplete");
     }
     *link = (struct yoke_link){.socket = socket,
                                .memory = descriptors[0],
+                               .has_device = has_device,
+                               .device = descriptors[reply.descriptor_count - 1],
                                .member = (uint32_t)member,
                                .members = (uint32_t)reply.header.value};
     memcpy(link->doorbells, descriptors + 1, link->members * sizeof(int));
@@ -99,6 +103,8 @@ void yoke_link_close(struct yoke_link *link, bool leave)
     attached.socket = -1;
     close(link->socket);
     close(link->memory);
+    if (link->has_device)
+        close(link->device);
     for (uint32_t member = 0; member < link->members; member++)
         close(link->doorbells[member]);
 }

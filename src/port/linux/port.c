@@ -28,6 +28,8 @@ static struct member_process {
         size_t size;
     } mappings[1 + YOKE_REGIONS_MAX];
     size_t mapping_count;
+    char *device;
+    size_t device_size;
     uintptr_t low_used; /* bytes below YOKE_LOW_TOP that regions took or had to skip */
     int stop_watching;  /* an eventfd, if `watching` */
     int descriptors;    /* an epoll set, likewise */
@@ -70,30 +72,23 @@ int yoke_port_refused(const char *what)
     return YOKE_ERROR_SYSTEM;
 }
 
-static void *map(uintptr_t address, uint32_t offset, size_t size, int placing)
+static void *map(int file, uintptr_t address, uint32_t offset, size_t size, int placing)
 {
     int flags = MAP_SHARED | placing;
-    void *mapped = mmap((void *)address, size, PROT_READ | PROT_WRITE, flags, process.link.memory, offset);
+    void *mapped = mmap((void *)address, size, PROT_READ | PROT_WRITE, flags, file, offset);
     if (mapped == MAP_FAILED)
         return NULL;
     process.mappings[process.mapping_count].address = mapped;
     process.mappings[process.mapping_count++].size = size;
-    YOKE_CHECK(yoke_check_map(mapped, size, process.link.memory, offset, process.link.member));
+    YOKE_CHECK(yoke_check_map(mapped, size, file, offset, process.link.member));
     return mapped;
 }
 
-void *yoke_port_map(uint32_t offset, uint32_t size)
+static void *map_low(int file, uint32_t offset, uint32_t size)
 {
-    uintptr_t reserved = yoke_port_reserved_address(process.link.memory, offset, size);
-    if (reserved) {
-        void *mapped = map(reserved, offset, size, MAP_FIXED);
-        if (!mapped)
-            yoke_port_refused("map a region into its memory");
-        return mapped;
-    }
     uintptr_t span = yoke_low_span(size);
     for (; process.low_used + span <= YOKE_LOW_TOP - YOKE_LOW_BOTTOM; process.low_used += YOKE_LOW_STEP) {
-        void *mapped = map(YOKE_LOW_TOP - process.low_used - span, offset, size, MAP_FIXED_NOREPLACE);
+        void *mapped = map(file, YOKE_LOW_TOP - process.low_used - span, offset, size, MAP_FIXED_NOREPLACE);
         if (mapped) {
             process.low_used += span + YOKE_LOW_STEP;
             return mapped;
@@ -103,6 +98,33 @@ void *yoke_port_map(uint32_t offset, uint32_t size)
     }
     yoke_port_refused("map a region below 2 GiB");
     return NULL;
+}
+
+void *yoke_port_map(uint32_t offset, uint32_t size)
+{
+    if (process.device)
+        return (uint64_t)offset + size <= process.device_size ? process.device + offset : NULL;
+    uintptr_t reserved = yoke_port_reserved_address(process.link.memory, offset, size);
+    if (!reserved)
+        return map_low(process.link.memory, offset, size);
+    void *mapped = map(process.link.memory, reserved, offset, size, MAP_FIXED);
+    if (!mapped)
+        yoke_port_refused("map a region into its memory");
+    return mapped;
+}
+
+char *yoke_port_device(void)
+{
+    return process.device;
+}
+
+/* Device memory may refuse an atomic access. A count that two threads raise at once then comes out low. */
+void yoke_port_count(volatile uint32_t *word)
+{
+    if (process.device)
+        *word += 1;
+    else
+        __atomic_fetch_add(word, 1, __ATOMIC_RELAXED);
 }
 
 static void nudge_handler(void)
@@ -181,12 +203,21 @@ static int map_area(struct yoke_port_boot *boot)
         layout.member_table % YOKE_WIRE_LINE ||
         layout.member_table + (uint64_t)process.link.members * sizeof(struct yoke_wire_member) > layout.size)
         return YOKE_ERROR_CORRUPT;
-    char *area = map(0, 0, layout.size, 0);
+    char *area = map(process.link.memory, 0, 0, layout.size, 0);
     if (!area)
         return yoke_port_refused("map the system's memory");
-    struct yoke_wire_member *members = (struct yoke_wire_member *)YOKE_UNCACHED(area + layout.member_table);
+    struct yoke_wire_member *bells = (struct yoke_wire_member *)YOKE_UNCACHED(area + layout.member_table);
+    struct yoke_wire_member *members = bells;
+    if (process.link.has_device) {
+        /* UIO maps only from its start, so the regions come with the area. */
+        process.device_size = (size_t)file.st_size;
+        area = process.device = map_low(process.link.device, 0, (uint32_t)file.st_size);
+        if (!area)
+            return YOKE_ERROR_SYSTEM;
+        members = (struct yoke_wire_member *)(area + layout.member_table);
+    }
     process.self = &members[process.link.member];
-    yoke_port_set_doorbells(&process.link, members);
+    yoke_port_set_doorbells(&process.link, members, bells);
     *boot = (struct yoke_port_boot){.area = area, .member = process.link.member};
     return 0;
 }
@@ -209,7 +240,7 @@ int yoke_port_attach(struct yoke_port_boot *boot)
 
 static void let_go(bool leave)
 {
-    yoke_port_set_doorbells(NULL, NULL);
+    yoke_port_set_doorbells(NULL, NULL, NULL);
     if (process.watching)
         close_watched();
     YOKE_CHECK(yoke_check_unmap_all());

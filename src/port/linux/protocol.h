@@ -16,7 +16,7 @@
 /* Covers both this protocol and the shared memory's format. */
 #define YOKE_PROTOCOL_VERSION (YOKE_WIRE_VERSION << 8 | 2u)
 #define YOKE_PROTOCOL_DATA_MAX 65536u
-#define YOKE_PROTOCOL_DESCRIPTORS_MAX (1 + YOKE_WIRE_MEMBERS_MAX)
+#define YOKE_PROTOCOL_DESCRIPTORS_MAX (2 + YOKE_WIRE_MEMBERS_MAX)
 #define YOKE_PROTOCOL_BY_NAME (-1) /* as `core`: the data is its name */
 
 enum yoke_request_kind {

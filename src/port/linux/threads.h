@@ -17,8 +17,10 @@ int yoke_port_refused(const char *what);
 int yoke_port_start_thread_with(pthread_t *thread, const char *name, void *(*body)(void *), void *argument);
 #define yoke_port_start_thread(thread, name, body) yoke_port_start_thread_with(thread, name, body, NULL)
 
-/* Points the doorbells at a system, or with NULL at none. */
-void yoke_port_set_doorbells(const struct yoke_link *link, struct yoke_wire_member *members);
+/* Points the doorbells at a system, or with NULL at none. `bells` is the table of members in the link's
+ * `memory`. */
+void yoke_port_set_doorbells(const struct yoke_link *link, struct yoke_wire_member *members,
+                             struct yoke_wire_member *bells);
 
 /* Set for a handler that does not always sleep on the doorbell. Each yoke_port_serve() calls it, and so does
  * a failure. */

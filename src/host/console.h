@@ -1,6 +1,6 @@
 /* The supervisor's end of a firmware core's console. It trusts no word that the firmware writes. */
-#ifndef YOKE_HOST_DRIVER_QEMU_CONSOLE_H
-#define YOKE_HOST_DRIVER_QEMU_CONSOLE_H
+#ifndef YOKE_HOST_CONSOLE_H
+#define YOKE_HOST_CONSOLE_H
 
 #include "host/problem.h"
 #include "port/bare/console_wire.h"

@@ -1,4 +1,4 @@
-#include "host/driver_qemu_console.h"
+#include "host/console.h"
 
 #include <signal.h>
 #include <stdatomic.h>
@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/time.h>
 
+#include "base/shared.h"
 #include "host/directory/directory.h"
 
 int console_open(struct console *console, int core, const char *program, char *const *arguments,
@@ -21,11 +22,15 @@ int console_open(struct console *console, int core, const char *program, char *c
                            size, YOKE_CONSOLE_ARGUMENT_BYTES);
 
     /* The core does not run yet, so all of the console is ours to write. */
-    struct yoke_wire_console *wire = memset(directory_console(core), 0, sizeof *wire);
-    char *end = stpcpy((char *)wire->arguments, name);
+    struct yoke_wire_console *wire = directory_console(core);
+    yoke_clear(wire, sizeof *wire);
+    char text[YOKE_CONSOLE_ARGUMENT_BYTES];
+    char *end = stpcpy(text, name);
     uint32_t count = 1;
     for (char *const *argument = arguments; *argument; argument++, count++)
         end = stpcpy(end + 1, *argument);
+    for (size_t index = 0; index < size; index++)
+        ((volatile char *)wire->arguments)[index] = text[index];
     wire->argument_count = count;
     *console = (struct console){.wire = wire, .core = core};
     return 0;
