@@ -63,9 +63,10 @@ endfunction()
 #
 # Builds a program that links libyoke and may include from src/. NAME is its CMake target, whose property
 # YOKE_FILE holds the program's path: OUTPUT, relative to the current binary folder; by default NAME or NAME.elf.
+# Firmware also takes OBJECTS from yoke_cross_compile(), which replace the library's.
 # With SYSTEM and CORE it gets what `yoke cc --core` makes of that core's memories and `bios:` key.
 function(yoke_program name)
-    cmake_parse_arguments(PARSE_ARGV 1 the "EXCLUDE_FROM_ALL" "TARGET;OUTPUT;SYSTEM;CORE" "SOURCES;API;OPTIONS;LIBRARIES")
+    cmake_parse_arguments(PARSE_ARGV 1 the "EXCLUDE_FROM_ALL" "TARGET;OUTPUT;SYSTEM;CORE" "SOURCES;API;OPTIONS;LIBRARIES;OBJECTS")
     if(NOT the_TARGET IN_LIST YOKE_TARGETS AND NOT the_TARGET STREQUAL "checked")
         return()
     endif()
@@ -105,6 +106,7 @@ function(yoke_program name)
     if(the_TARGET IN_LIST YOKE_FIRMWARE_TARGETS)
         yoke_cross_compile(objects ${name} ${the_TARGET} SOURCES ${the_SOURCES} OPTIONS ${options}
                            DEPENDS ${definitions})
+        list(APPEND objects ${the_OBJECTS})
         set(archives "")
         foreach(library IN LISTS libraries)
             list(APPEND archives "$<TARGET_PROPERTY:${library},YOKE_FILE>")

@@ -18,3 +18,39 @@ yoke_program(linux-plain TARGET rv32 SOURCES plain.c OUTPUT plain.elf
              LIBRARIES -Wl,--wrap=yoke_bare_start,--defsym=__wrap_yoke_bare_start=plain_main)
 yoke_program(linux-plain-host TARGET native SOURCES plain_host.c OUTPUT plain-host)
 add_guest_test(plain "${built}/plain.elf" "${built}/plain-host")
+
+# Yoke as a board's firmware has it: compiled from source with its port and the files of `yoke layout`.
+set(source "${PROJECT_SOURCE_DIR}/src")
+set(table "${built}/layout/CORE_resource_table.c")
+add_custom_command(OUTPUT "${table}"
+    COMMAND yoke-cli layout -f "${here}/board.yaml" -o "${built}/layout" >"${built}/layout.txt"
+    DEPENDS yoke-cli board.yaml)
+yoke_glob(board_sources "${source}/base/*.c" "${source}/memory/*.c" "${source}/ipc/*.c" "${source}/port/remoteproc/*.c")
+set(board_options -ffreestanding -DYOKE_PORT_REMOTEPROC "-I${built}/layout")
+yoke_cross_compile(library linux-library rv32 SOURCES ${board_sources} "${source}/port/bare/console.c"
+                   OPTIONS ${board_options})
+yoke_cross_compile(port linux-port rv32 SOURCES port.c "${table}" OPTIONS ${board_options} DEPENDS "${table}")
+add_custom_target(linux-objects DEPENDS ${library} ${port})
+
+function(add_board_firmware name)
+    yoke_program(linux-${name} TARGET rv32 OUTPUT ${name}.elf OBJECTS ${library} ${port} OPTIONS -O2 ${ARGN})
+    add_dependencies(linux-${name} linux-objects)
+endfunction()
+
+add_board_firmware(core SOURCES core.c)
+yoke_program(linux-host TARGET native SOURCES host.c OUTPUT host)
+set(common "$<TARGET_FILE:yoke-cli>" "${here}/guest/common.sh" "${here}/board.yaml")
+set(programs "${built}/host" "${built}/core.elf" "${built}/plain.elf")
+add_guest_test(board ${common} ${programs})
+add_guest_test(attach ${common} ${programs})
+
+set(examples "${PROJECT_SOURCE_DIR}/examples")
+add_board_firmware(filter SOURCES "${examples}/audio/filter.c" "${examples}/audio/stage.c" "${examples}/audio/arithmetic.c")
+add_board_firmware(dsp SOURCES "${examples}/syslink/dsp.c" API bios)
+add_guest_test(examples ${common} "${built}/filter.elf" "${built}/dsp.elf" "$<TARGET_FILE:audio-filter>"
+               "$<TARGET_FILE:audio-meter>" "audio-host=$<TARGET_FILE:audio-host>"
+               "syslink-host=$<TARGET_FILE:syslink-example-host>" in.wav=/usr/share/sounds/alsa/Front_Center.wav)
+
+add_custom_target(linux-programs)
+add_dependencies(linux-programs yoke-cli linux-plain linux-plain-host linux-core linux-host linux-filter linux-dsp
+                 audio-host audio-filter audio-meter syslink-example-host)

@@ -73,6 +73,8 @@ static void note_cores(const struct system *system)
 
 bool checker_open(const struct system *system, uint32_t seed)
 {
+    if (system->shared_memory.size)
+        return !cli_fail("--check-caches models a board, and this system runs on one");
     struct layout layout;
     layout_plan(system, &layout);
     uint64_t memory_size = yoke_low_span((uintptr_t)layout.total_size);
