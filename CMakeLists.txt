@@ -139,6 +139,8 @@ if(YOKE_BENCH)
 endif()
 if(YOKE_TESTS)
     yoke_add_folders(tests/*)
+elseif(YOKE_BENCH)
+    yoke_add_folders(tests/linux) # one row is measured in its guest
 endif()
 
 add_subdirectory(packaging)

@@ -343,8 +343,9 @@ int command_cc(int argc, char **argv)
     if (!choose_target(&request, &target))
         return CLI_FAILURE;
     if (target == TARGET_REMOTEPROC)
-        return cli_fail("a remoteproc core is built with its vendor's tools, from Yoke's sources and the files of "
-                        "`yoke layout -o DIR`; see docs/boards.md");
+        return cli_fail(
+            "a remoteproc core is built with its vendor's tools, from Yoke's sources and the files of "
+            "`yoke layout -o DIR`; see docs/boards.md");
     if (only_generates)
         return request.configured
                    ? 0

@@ -112,17 +112,19 @@ int command_layout(int argc, char **argv)
     struct argp parser = {
         .options = options,
         .parser = parse,
-        .doc = "Prints the memory map, with what each core's program uses of it."
-               "\vThe files are a linker script, a C header and an MPU table for each core, the "
-               "memory map of an Xtensa core, a device-tree fragment and a drawing. For remoteproc cores they "
-               "are a resource table and a header each, and their device-tree nodes.",
+        .doc =
+            "Prints the memory map, with what each core's program uses of it."
+            "\vThe files are a linker script, a C header and an MPU table for each core, the "
+            "memory map of an Xtensa core, a device-tree fragment and a drawing. For remoteproc cores they "
+            "are a resource table and a header each, and their device-tree nodes.",
         .children = cli_file_option};
     char *folder = NULL;
     argp_parse(&parser, argc, argv, 0, NULL, &folder);
     struct system *system = cli_read_system(NULL);
     if (!system)
         return CLI_FAILURE;
-    bool good = system->map || is_on_board(system) || !cli_fail("%s has no memories; add 'board' or 'memories'", cli_system_path(NULL));
+    bool good = system->map || is_on_board(system) ||
+                !cli_fail("%s has no memories; add 'board' or 'memories'", cli_system_path(NULL));
     if (system->map) {
         map_measure_programs(system, used);
         map_write_listing(stdout, system, used);

@@ -85,8 +85,8 @@ struct driver {
     /* Fills in the address at which the core has, or will have, each of these regions: all that it sees, in
      * order. It needs no boot; the child's process is 0 then. A region comes with address 0 unless its memory
      * gives it one. */
-    void (*place_regions)(const struct system_core *core, const struct child *child, const struct layout *layout,
-                          yoke_memory_range *regions, size_t count);
+    void (*place_regions)(const struct system_core *core, const struct child *child,
+                          const struct layout *layout, yoke_memory_range *regions, size_t count);
 
     /* For a core that the kernel runs: its folder in /sys/class/remoteproc, in which members look for its
      * RPMsg services. It needs no boot. NULL for any other core. */

@@ -215,8 +215,8 @@ static void note_region(void *context, uint64_t offset, uint64_t address)
 }
 
 /* Until the process has attached, the answer is where it will try first. */
-static void place_regions(const struct system_core *core, const struct child *child, const struct layout *layout,
-                          yoke_memory_range *regions, size_t count)
+static void place_regions(const struct system_core *core, const struct child *child,
+                          const struct layout *layout, yoke_memory_range *regions, size_t count)
 {
     (void)core;
     uint64_t top = YOKE_LOW_TOP;

@@ -10,9 +10,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "host/console.h"
 #include "host/directory/directory.h"
 #include "host/driver.h"
-#include "host/console.h"
 #include "host/driver_qemu_gdb.h"
 #include "host/driver_qemu_machine.h"
 #include "host/driver_qemu_plugin.h"
@@ -205,8 +205,8 @@ static size_t private_memory(const struct boot *boot, yoke_memory_range *ranges)
     return 2;
 }
 
-static void place_regions(const struct system_core *core, const struct child *child, const struct layout *layout,
-                          yoke_memory_range *regions, size_t count)
+static void place_regions(const struct system_core *core, const struct child *child,
+                          const struct layout *layout, yoke_memory_range *regions, size_t count)
 {
     (void)child;
     for (size_t index = 0; index < count; index++)

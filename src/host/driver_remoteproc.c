@@ -25,17 +25,20 @@ static int check(const struct system *system, int core, const struct image *imag
 {
     (void)core;
     if (image_section(image, ".interp"))
-        return problem_set(problem, YOKE_ERROR_IMAGE, "%s: it is a Linux program, and no firmware", image->path);
-    if (!has_doorbell(image) && !image_section(image, ".resource_table") && image_section(image, YOKE_WIRE_VERSION_SECTION))
+        return problem_set(problem, YOKE_ERROR_IMAGE, "%s: it is a Linux program, and no firmware",
+                           image->path);
+    if (!has_doorbell(image) && !image_section(image, ".resource_table") &&
+        image_section(image, YOKE_WIRE_VERSION_SECTION))
         return problem_set(problem, YOKE_ERROR_IMAGE,
                            "%s: it was built for an emulated core; build it with the board's port, and "
                            "YOKE_PORT_REMOTEPROC defined",
                            image->path);
     if (has_doorbell(image) && !image_section(image, ".resource_table"))
-        return problem_set(problem, YOKE_ERROR_IMAGE,
-                           "%s: it has no section .resource_table; link the table from `yoke layout`, and KEEP "
-                           "that section in the linker script",
-                           image->path);
+        return problem_set(
+            problem, YOKE_ERROR_IMAGE,
+            "%s: it has no section .resource_table; link the table from `yoke layout`, and KEEP "
+            "that section in the linker script",
+            image->path);
     if (has_doorbell(image) && !system->shared_memory.size)
         return problem_set(problem, YOKE_ERROR_IMAGE,
                            "%s: it needs memory that it shares with the host; add 'shared_memory: {address: "
@@ -131,7 +134,8 @@ static void locate(struct boot *boot)
     (void)boot;
 }
 
-static int read_memory(struct boot *boot, uint64_t address, void *buffer, size_t size, struct problem *problem)
+static int read_memory(struct boot *boot, uint64_t address, void *buffer, size_t size,
+                       struct problem *problem)
 {
     (void)boot, (void)buffer;
     return driver_no_memory(address, size, problem);
@@ -150,15 +154,17 @@ static size_t private_memory(const struct boot *boot, yoke_memory_range *ranges)
     return 0;
 }
 
-static void place_regions(const struct system_core *core, const struct child *child, const struct layout *layout,
-                          yoke_memory_range *regions, size_t count)
+static void place_regions(const struct system_core *core, const struct child *child,
+                          const struct layout *layout, yoke_memory_range *regions, size_t count)
 {
     (void)child;
     for (size_t index = 0; index < count; index++)
-        regions[index].address = (uint64_t)core->remoteproc.shared_at + layout->regions[regions[index].region].offset;
+        regions[index].address =
+            (uint64_t)core->remoteproc.shared_at + layout->regions[regions[index].region].offset;
 }
 
-static int device_folder(const struct system *system, int core, char *folder, size_t size, struct problem *problem)
+static int device_folder(const struct system *system, int core, char *folder, size_t size,
+                         struct problem *problem)
 {
     struct sysfs_text found;
     int result = processor_find(&system->cores[core], &found, problem);
@@ -187,7 +193,8 @@ static void finish(struct boot *boot)
     const struct keeper *keeper = &core->keeper;
     keeper_join(&core->keeper);
     if (keeper->stop_failure.text[0]) {
-        boot->exit_status = problem_set(&boot->cause, EXIT_FAILURE, "may still run: %s", keeper->stop_failure.text);
+        boot->exit_status =
+            problem_set(&boot->cause, EXIT_FAILURE, "may still run: %s", keeper->stop_failure.text);
     } else if (console_look(&core->console)) {
         boot->exit_status = console_explain(&core->console, &boot->cause);
         if (core->console.ending.pc)

@@ -43,9 +43,9 @@ struct system_core {
     uint32_t watchdog;        /* milliseconds, or 0 */
     struct system_bios *bios; /* or NULL */
     struct system_remoteproc remoteproc;
-    struct geometry caches;   /* for the cache model */
-    int program_line;         /* in the file, for messages */
-    int file_line;            /* where its entry starts */
+    struct geometry caches; /* for the cache model */
+    int program_line;       /* in the file, for messages */
+    int file_line;          /* where its entry starts */
 };
 
 struct system_region {

@@ -74,17 +74,19 @@ static bool check_core(const struct system *system, struct system_core *core, st
     struct system_remoteproc *own = &core->remoteproc;
     int line = core->file_line;
     if ((own->rings_at && !own->rings) || (own->shared_at && !shared->size))
-        return document_fail(document, line, "core %s: 'rings_at' needs 'rings', and 'shared_at' 'shared_memory'",
-                             core->name);
+        return document_fail(
+            document, line, "core %s: 'rings_at' needs 'rings', and 'shared_at' 'shared_memory'", core->name);
     own->rings_at = own->rings_at ? own->rings_at : own->rings;
     own->shared_at = own->shared_at ? own->shared_at : shared->address;
-    if (!ends_below_4g(own->rings, REMOTEPROC_RPMSG_BYTES) || !ends_below_4g(own->rings_at, REMOTEPROC_RPMSG_BYTES) ||
+    if (!ends_below_4g(own->rings, REMOTEPROC_RPMSG_BYTES) ||
+        !ends_below_4g(own->rings_at, REMOTEPROC_RPMSG_BYTES) ||
         !ends_below_4g(shared->address, shared->size) || !ends_below_4g(own->shared_at, shared->size))
         return document_fail(document, line, "core %s: its rings and the shared memory must end below 4G",
                              core->name);
     if (overlap(own->rings, REMOTEPROC_RPMSG_BYTES, shared->address, shared->size) ||
         overlap(own->rings_at, REMOTEPROC_RPMSG_BYTES, own->shared_at, shared->size))
-        return document_fail(document, line, "the rings of %s take %uK and meet 'shared_memory'; move one of them",
+        return document_fail(document, line,
+                             "the rings of %s take %uK and meet 'shared_memory'; move one of them",
                              core->name, REMOTEPROC_RPMSG_BYTES / 1024);
     for (const struct system_core *other = system->cores; other < core; other++) {
         const struct system_remoteproc *theirs = &other->remoteproc;
@@ -96,7 +98,8 @@ static bool check_core(const struct system *system, struct system_core *core, st
                                  "'remoteproc: {device: NAME}'",
                                  other->name, core->name);
         if (overlap(own->rings, REMOTEPROC_RPMSG_BYTES, theirs->rings, REMOTEPROC_RPMSG_BYTES))
-            return document_fail(document, line, "the rings of %s take %uK and meet those of %s; move one of them",
+            return document_fail(document, line,
+                                 "the rings of %s take %uK and meet those of %s; move one of them",
                                  core->name, REMOTEPROC_RPMSG_BYTES / 1024, other->name);
     }
     return true;
@@ -107,14 +110,15 @@ static bool check_region(const struct system *system, const struct system_region
                          struct document *document)
 {
     if (region->rpmsg >= 0 && system->cores[region->rpmsg].target == TARGET_REMOTEPROC)
-        return document_fail(document, region->file_line,
-                             "the kernel keeps the RPMsg rings of %s; remove 'rpmsg', and see 'remoteproc: {rings: ADDRESS}'",
-                             system->cores[region->rpmsg].name);
+        return document_fail(
+            document, region->file_line,
+            "the kernel keeps the RPMsg rings of %s; remove 'rpmsg', and see 'remoteproc: {rings: ADDRESS}'",
+            system->cores[region->rpmsg].name);
     if (!system->shared_memory.size && !region->file_line)
         return true; /* no remoteproc core can reach it */
     if (system->shared_memory.size && region->memory)
-        return document_fail(document, region->file_line, "region %s lies in 'shared_memory'; remove its 'memory'",
-                             region->name);
+        return document_fail(document, region->file_line,
+                             "region %s lies in 'shared_memory'; remove its 'memory'", region->name);
     return region->states_cached || region->memory ||
            document_fail(document, region->file_line ? region->file_line : system->shared_memory.file_line,
                          "with a remoteproc core, region %s must say whether that core caches it; write, in "
@@ -131,9 +135,10 @@ bool system_remoteproc_check(struct system *system, struct document *document)
         if (core->target == TARGET_REMOTEPROC && !check_core(system, core, document))
             return false;
         if (shared->size && core->target != TARGET_REMOTEPROC && core->target != TARGET_NATIVE)
-            return document_fail(document, core->file_line,
-                                 "core %s is emulated, and cannot reach a board's 'shared_memory'; make it native",
-                                 core->name);
+            return document_fail(
+                document, core->file_line,
+                "core %s is emulated, and cannot reach a board's 'shared_memory'; make it native",
+                core->name);
     }
     if (shared->size && !on_board)
         return document_fail(document, shared->file_line,

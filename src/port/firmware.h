@@ -74,8 +74,8 @@ static inline uint32_t yoke_port_native_compare_swap(volatile uint32_t *word, ui
 #define yoke_port_compare_swap(word, expected, next) ((void)(word), (void)(next), ~(uint32_t)(expected))
 #endif
 
-/* Define YOKE_PORT_REMOTEPROC for a core that Linux's remoteproc runs, and see port/remoteproc/doorbell.h. Such
- * a core can outlive a supervisor. The session is 0 while it has none, and differs for each. */
+/* Define YOKE_PORT_REMOTEPROC for a core that Linux's remoteproc runs, and see port/remoteproc/doorbell.h.
+ * Such a core can outlive a supervisor. The session is 0 while it has none, and differs for each. */
 #ifdef YOKE_PORT_REMOTEPROC
 extern volatile uint32_t yoke_doorbell_session;
 #define YOKE_PORT_SESSIONS 1

@@ -44,6 +44,12 @@ set(programs "${built}/host" "${built}/core.elf" "${built}/plain.elf")
 add_guest_test(board ${common} ${programs})
 add_guest_test(attach ${common} ${programs})
 
+add_custom_target(linux-measure)
+add_dependencies(linux-measure yoke-cli linux-plain linux-core linux-host)
+if(NOT YOKE_TESTS)
+    return()
+endif()
+
 set(examples "${PROJECT_SOURCE_DIR}/examples")
 add_board_firmware(filter SOURCES "${examples}/audio/filter.c" "${examples}/audio/stage.c" "${examples}/audio/arithmetic.c")
 add_board_firmware(dsp SOURCES "${examples}/syslink/dsp.c" API bios)
@@ -52,5 +58,5 @@ add_guest_test(examples ${common} "${built}/filter.elf" "${built}/dsp.elf" "$<TA
                "syslink-host=$<TARGET_FILE:syslink-example-host>" in.wav=/usr/share/sounds/alsa/Front_Center.wav)
 
 add_custom_target(linux-programs)
-add_dependencies(linux-programs yoke-cli linux-plain linux-plain-host linux-core linux-host linux-filter linux-dsp
+add_dependencies(linux-programs linux-measure linux-plain-host linux-filter linux-dsp
                  audio-host audio-filter audio-meter syslink-example-host)

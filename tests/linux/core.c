@@ -117,7 +117,8 @@ static int serve(void)
 {
     yoke_queue queue;
     int result = yoke_queue_create("core", &queue);
-    for (void *message; result == YOKE_OK && (result = yoke_queue_get(queue, YOKE_FOREVER, &message)) == YOKE_OK;) {
+    for (void *message;
+         result == YOKE_OK && (result = yoke_queue_get(queue, YOKE_FOREVER, &message)) == YOKE_OK;) {
         struct order *order = message;
         obey(order);
         if (yoke_queue_put(order->reply, order) < 0)

@@ -104,7 +104,8 @@ static void memory(void)
     CHECK(yoke_pool_alloc(pool, sizeof *block, PATIENCE, (void **)&block));
     *block = 0xC0FFEE;
     REQUIRE(yoke_core_memory(core, &range, 1) == 1 && range.address >> 25 == 0x48000000 >> 25);
-    CHECK(yoke_core_read(core, range.address + (uint64_t)((char *)block - (char *)region.base), &copy, sizeof copy));
+    CHECK(yoke_core_read(core, range.address + (uint64_t)((char *)block - (char *)region.base), &copy,
+                         sizeof copy));
     REQUIRE(copy == *block);
     REQUIRE(yoke_core_memory(yoke_core_self(), &range, 1) >= 1 && range.address == (uintptr_t)region.base);
     CHECK(yoke_message_free(block));
@@ -195,8 +196,8 @@ static double move_frames(uint32_t count)
     yoke_frame_end reader, writer;
     yoke_frame *frame;
     connect_to_core();
-    CHECK(yoke_frame_pool_create(NULL, &(yoke_frame_pool_config){.count = FRAMES_UNDER_WAY, .planes = {{FRAME_BYTES}}},
-                                 &frames));
+    CHECK(yoke_frame_pool_create(
+        NULL, &(yoke_frame_pool_config){.count = FRAMES_UNDER_WAY, .planes = {{FRAME_BYTES}}}, &frames));
     CHECK(yoke_frame_queue_create("down", NULL, &down));
     CHECK(yoke_frame_queue_create("up", NULL, &up));
     CHECK(yoke_frame_open_writer(down, &writer));
@@ -258,8 +259,9 @@ static void messages(void)
 static void measure(void)
 {
     double by_frames = move_frames(600), by_messages = move_messages(20000);
-    printf("1 MiB frames: %.1f MB/s; 496 B RPMsg messages: %.2f MB/s; %.1fx (target: 20x, %s)\n", by_frames / 1e6,
-           by_messages / 1e6, by_frames / by_messages, by_frames >= 20 * by_messages ? "met" : "MISSED");
+    printf("1 MiB frames: %.1f MB/s; 496 B RPMsg messages: %.2f MB/s; %.1fx (target: 20x, %s)\n",
+           by_frames / 1e6, by_messages / 1e6, by_frames / by_messages,
+           by_frames >= 20 * by_messages ? "met" : "MISSED");
 }
 
 /* The hang keeps half of the orders queued at the core, and every other stop comes during the boot. */
@@ -269,7 +271,8 @@ static void cycles(void)
         connect_to_core();
         REQUIRE(call(ORDER_VISITS, 0) == 1);
         for (uint32_t index = 0; index < ORDERS; index++)
-            send_order((struct order){.kind = cycle % 2 && index == ORDERS / 2 ? ORDER_HANG : ORDER_ECHO, .value = index});
+            send_order((struct order){.kind = cycle % 2 && index == ORDERS / 2 ? ORDER_HANG : ORDER_ECHO,
+                                      .value = index});
         for (uint32_t index = 0; index < cycle; index++)
             REQUIRE(take_reply() == index + 1);
         CHECK(yoke_core_stop(core));
@@ -302,10 +305,21 @@ static const struct step {
     void (*run)(void);
     uint32_t fatal_order; /* if there is no `run` */
 } steps[] = {
-    {"echo", echo, 0},       {"visits", visits, 0},       {"print", print, 0},          {"memory", memory, 0},
-    {"gate", gate, 0},       {"stream", stream, 0},       {"frames", frames, 0},        {"messages", messages, 0},
-    {"measure", measure, 0}, {"cycles", cycles, 0},       {"fault", NULL, ORDER_FAULT}, {"panic", NULL, ORDER_PANIC},
-    {"hang", NULL, ORDER_HANG}, {"exit", NULL, ORDER_EXIT}, {NULL, NULL, 0},
+    {"echo", echo, 0},
+    {"visits", visits, 0},
+    {"print", print, 0},
+    {"memory", memory, 0},
+    {"gate", gate, 0},
+    {"stream", stream, 0},
+    {"frames", frames, 0},
+    {"messages", messages, 0},
+    {"measure", measure, 0},
+    {"cycles", cycles, 0},
+    {"fault", NULL, ORDER_FAULT},
+    {"panic", NULL, ORDER_PANIC},
+    {"hang", NULL, ORDER_HANG},
+    {"exit", NULL, ORDER_EXIT},
+    {NULL, NULL, 0},
 };
 
 int main(int count, char **arguments)

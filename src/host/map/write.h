@@ -27,6 +27,7 @@ void map_write_svg(FILE *out, const struct system *system, map_usage used);
 
 /* How each generated source starts, and how each part of a device tree goes on. */
 #define MAP_GENERATED "/* Written by `yoke layout`. Change the system file, not this. */\n"
-#define MAP_RESERVED_MEMORY "/ {\n\treserved-memory {\n\t\t#address-cells = <2>;\n\t\t#size-cells = <2>;\n\t\tranges;\n"
+#define MAP_RESERVED_MEMORY \
+    "/ {\n\treserved-memory {\n\t\t#address-cells = <2>;\n\t\t#size-cells = <2>;\n\t\tranges;\n"
 
 #endif

@@ -22,7 +22,8 @@ static void define_range(FILE *out, const char *kind, const char *name, uint32_t
 
 void map_write_header(FILE *out, const struct system *system, int core)
 {
-    fprintf(out, MAP_GENERATED "#ifndef YOKE_LAYOUT_H\n#define YOKE_LAYOUT_H\n\n#define YOKE_LAYOUT_CORE %d\n",
+    fprintf(out,
+            MAP_GENERATED "#ifndef YOKE_LAYOUT_H\n#define YOKE_LAYOUT_H\n\n#define YOKE_LAYOUT_CORE %d\n",
             core);
     for (int place = 0; place < system->map->count; place++) {
         const struct system_memory *memory = &system->map->memories[place];

@@ -41,7 +41,8 @@ int doorbell_dismiss(int node, yoke_time deadline, struct yoke_wire_doorbell *an
     bool is_sent = false;
     while (yoke_now() < deadline) {
         int result = is_sent ? doorbell_receive(node, answer) : doorbell_send(node, YOKE_DOORBELL_DISMISS, 0);
-        if (result == YOKE_ERROR_PEER_GONE || (result == YOKE_OK && is_sent && answer->kind == YOKE_DOORBELL_FREE))
+        if (result == YOKE_ERROR_PEER_GONE ||
+            (result == YOKE_OK && is_sent && answer->kind == YOKE_DOORBELL_FREE))
             return result;
         is_sent |= result == YOKE_OK;
         if (result == YOKE_ERROR_TIMEOUT)

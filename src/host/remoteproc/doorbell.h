@@ -12,8 +12,8 @@
  * whether the core has a doorbell. */
 int doorbell_open(const char *folder, bool *announced, struct problem *problem);
 
-/* Neither waits. They fail with YOKE_ERROR_TIMEOUT if there is no buffer or no message, and with _PEER_GONE once
- * the kernel has taken the endpoint away. */
+/* Neither waits. They fail with YOKE_ERROR_TIMEOUT if there is no buffer or no message, and with _PEER_GONE
+ * once the kernel has taken the endpoint away. */
 int doorbell_send(int node, enum yoke_doorbell_kind kind, uint32_t member);
 int doorbell_receive(int node, struct yoke_wire_doorbell *message);
 

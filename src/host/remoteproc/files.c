@@ -94,11 +94,13 @@ void remoteproc_write_header(FILE *out, const struct system *system, int core)
           out);
     if (system->shared_memory.size)
         fprintf(out,
-                "\n/* For yoke_doorbell_open(). */\n#define YOKE_SHARED_BASE 0x%08Xu\n#define YOKE_SHARED_SIZE 0x%08Xu\n",
+                "\n/* For yoke_doorbell_open(). */\n#define YOKE_SHARED_BASE 0x%08Xu\n#define "
+                "YOKE_SHARED_SIZE 0x%08Xu\n",
                 own->shared_at, system->shared_memory.size);
     if (own->rings)
         fprintf(out,
-                "\n/* For the yoke_rpmsg_window of the rings and buffers. */\n#define YOKE_RPMSG_PHYSICAL 0x%08Xu\n"
+                "\n/* For the yoke_rpmsg_window of the rings and buffers. */\n#define YOKE_RPMSG_PHYSICAL "
+                "0x%08Xu\n"
                 "#define YOKE_RPMSG_BASE 0x%08Xu\n#define YOKE_RPMSG_SIZE 0x%08Xu\n",
                 own->rings, own->rings_at, REMOTEPROC_RPMSG_BYTES);
     fputs("\n#endif\n", out);

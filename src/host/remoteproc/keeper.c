@@ -83,7 +83,8 @@ static bool find_doorbell(struct keeper *keeper)
             return FAIL(keeper, "has no doorbell: %s", problem.text);
         if (!is_due)
             deadline = yoke_after_ms(DOORBELL_PATIENCE_MILLISECONDS);
-        if (!await(keeper, is_due ? (int)DOORBELL_LOOK_MILLISECONDS : WATCH_MILLISECONDS, NULL) || !still_runs(keeper))
+        if (!await(keeper, is_due ? (int)DOORBELL_LOOK_MILLISECONDS : WATCH_MILLISECONDS, NULL) ||
+            !still_runs(keeper))
             return false;
     }
 }
@@ -93,19 +94,22 @@ static bool welcome(struct keeper *keeper)
     struct yoke_wire_doorbell answer;
     int result = doorbell_dismiss(keeper->node, yoke_after_ms(DOORBELL_PATIENCE_MILLISECONDS), &answer);
     if (result == YOKE_ERROR_TIMEOUT)
-        return FAIL(keeper, "does not answer its doorbell; its port must call yoke_doorbell_poll() on each kick");
+        return FAIL(keeper,
+                    "does not answer its doorbell; its port must call yoke_doorbell_poll() on each kick");
     if (result < 0)
         return report_loss(keeper);
     if (answer.built_for.version != YOKE_WIRE_VERSION)
-        return FAIL(keeper, "was built with a Yoke that has another wire format (version %u, not %u); build it again",
+        return FAIL(keeper,
+                    "was built with a Yoke that has another wire format (version %u, not %u); build it again",
                     answer.built_for.version, YOKE_WIRE_VERSION);
     uint32_t address = settings_of(keeper)->remoteproc.shared_at, size = keeper->system->shared_memory.size;
     if (answer.built_for.address != address || answer.built_for.size != size)
-        return FAIL(keeper,
-                    "was built for 0x%X bytes of shared memory at its address 0x%08X, but the system file has 0x%X "
-                    "at 0x%08X; correct 'shared_memory' and 'shared_at', or build it again with the files of "
-                    "`yoke layout`",
-                    answer.built_for.size, answer.built_for.address, size, address);
+        return FAIL(
+            keeper,
+            "was built for 0x%X bytes of shared memory at its address 0x%08X, but the system file has 0x%X "
+            "at 0x%08X; correct 'shared_memory' and 'shared_at', or build it again with the files of "
+            "`yoke layout`",
+            answer.built_for.size, answer.built_for.address, size, address);
     return doorbell_send(keeper->node, YOKE_DOORBELL_WELCOME, (uint32_t)keeper->core) == YOKE_OK ||
            report_loss(keeper);
 }
@@ -122,8 +126,10 @@ static bool pass_rings_from_core(struct keeper *keeper)
     struct yoke_wire_doorbell message;
     uint32_t members[sizeof message.members / sizeof *message.members] = {0};
     int result = YOKE_OK;
-    for (int count = 0; count < RINGS_AT_ONCE && (result = doorbell_receive(keeper->node, &message)) == YOKE_OK; count++) {
-        for (size_t word = 0; message.kind == YOKE_DOORBELL_RING && word < sizeof members / sizeof *members; word++)
+    for (int count = 0;
+         count < RINGS_AT_ONCE && (result = doorbell_receive(keeper->node, &message)) == YOKE_OK; count++) {
+        for (size_t word = 0; message.kind == YOKE_DOORBELL_RING && word < sizeof members / sizeof *members;
+             word++)
             members[word] |= message.members[word];
     }
     for (uint32_t member = 0; member < directory_link()->members; member++) {

@@ -19,7 +19,8 @@ static uint64_t read_number(const char *folder, const char *name)
     return strtoull(sysfs_read(folder, name).text, NULL, 0);
 }
 
-static int find_device(const struct system_shared_memory *shared, struct sysfs_text *node, struct problem *problem)
+static int find_device(const struct system_shared_memory *shared, struct sysfs_text *node,
+                       struct problem *problem)
 {
     glob_t all = {0};
     glob(sysfs_path("/sys/class/uio/uio*").text, 0, NULL, &all);
@@ -28,16 +29,17 @@ static int find_device(const struct system_shared_memory *shared, struct sysfs_t
         index++;
     int result = 0;
     if (index == all.gl_pathc)
-        result = problem_set(problem, YOKE_ERROR_NOT_FOUND,
-                             "no UIO device has the shared memory at 0x%08X; add remoteproc.dtsi from `yoke layout "
-                             "-o DIR` to the device tree, and run `modprobe uio_pdrv_genirq of_id=generic-uio`",
-                             shared->address);
+        result = problem_set(
+            problem, YOKE_ERROR_NOT_FOUND,
+            "no UIO device has the shared memory at 0x%08X; add remoteproc.dtsi from `yoke layout "
+            "-o DIR` to the device tree, and run `modprobe uio_pdrv_genirq of_id=generic-uio`",
+            shared->address);
     else if (read_number(all.gl_pathv[index], "maps/map0/size") < shared->size)
-        result = problem_set(problem, YOKE_ERROR_TOO_BIG,
-                             "%s has %.32s bytes, but 'shared_memory' has 0x%X; bring the device tree up to date "
-                             "with `yoke layout -o DIR`",
-                             all.gl_pathv[index], sysfs_read(all.gl_pathv[index], "maps/map0/size").text,
-                             shared->size);
+        result = problem_set(
+            problem, YOKE_ERROR_TOO_BIG,
+            "%s has %.32s bytes, but 'shared_memory' has 0x%X; bring the device tree up to date "
+            "with `yoke layout -o DIR`",
+            all.gl_pathv[index], sysfs_read(all.gl_pathv[index], "maps/map0/size").text, shared->size);
     else
         *node = sysfs_path("/dev/%s", basename(all.gl_pathv[index]));
     globfree(&all);
@@ -73,11 +75,12 @@ static int dismiss(const char *folder, struct problem *problem)
     close(node);
     if (result != YOKE_ERROR_TIMEOUT)
         return 0;
-    return problem_set(problem, YOKE_ERROR_STATE,
-                       "it runs on from an earlier system, and does not let go of the shared memory; its program "
-                       "must call yoke_detach() once a call fails with YOKE_ERROR_SUPERVISOR. To start afresh: "
-                       "echo stop >%s/state",
-                       folder);
+    return problem_set(
+        problem, YOKE_ERROR_STATE,
+        "it runs on from an earlier system, and does not let go of the shared memory; its program "
+        "must call yoke_detach() once a call fails with YOKE_ERROR_SUPERVISOR. To start afresh: "
+        "echo stop >%s/state",
+        folder);
 }
 
 static int clear_core_away(const struct system_core *core, struct problem *problem)
@@ -109,7 +112,8 @@ static int clear_cores_away(const struct system *system, struct problem *problem
 int remoteproc_take_memory(const struct system *system, int *device, struct problem *problem)
 {
     if (system->timed)
-        return problem_set(problem, YOKE_ERROR_UNSUPPORTED, "--timing models a board, and this system runs on one");
+        return problem_set(problem, YOKE_ERROR_UNSUPPORTED,
+                           "--timing models a board, and this system runs on one");
     struct sysfs_text node;
     int result = find_device(&system->shared_memory, &node, problem);
     if (result < 0)

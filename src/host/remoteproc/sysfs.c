@@ -93,9 +93,10 @@ int processor_find(const struct system_core *core, struct sysfs_text *folder, st
                            "enable the core's node in the device tree",
                            sysfs_path("/sys/class/remoteproc").text);
     if (matches != 1)
-        return problem_set(problem, YOKE_ERROR_NOT_FOUND,
-                           "%s of the kernel's processors fits; name one with 'remoteproc: {device: NAME}': %s",
-                           matches ? "more than one" : "none", names);
+        return problem_set(
+            problem, YOKE_ERROR_NOT_FOUND,
+            "%s of the kernel's processors fits; name one with 'remoteproc: {device: NAME}': %s",
+            matches ? "more than one" : "none", names);
     return 0;
 }
 
@@ -145,24 +146,25 @@ bool processor_has_program(const char *folder, const struct system_core *core, c
 
 static int cannot_write(const char *folder, const char *name, int error, struct problem *problem)
 {
-    return problem_set(problem, YOKE_ERROR_SYSTEM, "cannot write to %s/%s: %s%s", folder, name, strerror(error),
-                       error == EACCES
-                           ? "; give this user access with the udev rule SUBSYSTEM==\"remoteproc\", RUN+=\"/bin/sh "
-                             "-c 'cd %S%p; chgrp GROUP state firmware recovery; chmod g+w state firmware recovery'\""
-                       : error == ENOENT ? "; this needs Linux 5.18 or later"
-                                         : "");
+    return problem_set(
+        problem, YOKE_ERROR_SYSTEM, "cannot write to %s/%s: %s%s", folder, name, strerror(error),
+        error == EACCES
+            ? "; give this user access with the udev rule SUBSYSTEM==\"remoteproc\", RUN+=\"/bin/sh "
+              "-c 'cd %S%p; chgrp GROUP state firmware recovery; chmod g+w state firmware recovery'\""
+        : error == ENOENT ? "; this needs Linux 5.18 or later"
+                          : "");
 }
 
 static int cannot_install(const char *folder, struct problem *problem)
 {
-    return problem_set(problem, YOKE_ERROR_SYSTEM,
-                       "cannot put the program into %s, from where the kernel loads it: %s; make that folder and "
-                       "let this user write to it, or keep the program in " FIRMWARE_FOLDER,
-                       folder, strerror(errno));
+    return problem_set(
+        problem, YOKE_ERROR_SYSTEM,
+        "cannot put the program into %s, from where the kernel loads it: %s; make that folder and "
+        "let this user write to it, or keep the program in " FIRMWARE_FOLDER,
+        folder, strerror(errno));
 }
 
-int processor_check_access(const char *folder, const char *program,
-                           struct problem *problem)
+int processor_check_access(const char *folder, const char *program, struct problem *problem)
 {
     for (const char *const *name = (const char *[]){"state", "firmware", NULL}; *name; name++) {
         int file = open_in(folder, *name, O_WRONLY);
@@ -199,11 +201,12 @@ static int start(const char *folder, struct problem *problem)
     int error = sysfs_write(folder, "state", "start");
     if (error == EACCES)
         return cannot_write(folder, "state", error, problem);
-    return error ? problem_set(problem, YOKE_ERROR_SYSTEM, "the kernel refuses to start it: %s; %s`dmesg` says more",
-                               strerror(error),
-                               error == EINVAL ? "each segment must load into memory that the core's driver or its "
-                                                 "'memory-region' knows, and "
-                                               : "")
+    return error ? problem_set(problem, YOKE_ERROR_SYSTEM,
+                               "the kernel refuses to start it: %s; %s`dmesg` says more", strerror(error),
+                               error == EINVAL
+                                   ? "each segment must load into memory that the core's driver or its "
+                                     "'memory-region' knows, and "
+                                   : "")
                  : 0;
 }
 
@@ -251,6 +254,7 @@ int processor_stop(const char *folder, struct problem *problem)
         processor_attach(folder, problem);
         usleep(STOP_PAUSE_MICROSECONDS);
     }
-    return problem_set(problem, YOKE_ERROR_SYSTEM, "the kernel does not stop %s, which is still %s; see `dmesg`",
-                       folder, sysfs_read(folder, "state").text);
+    return problem_set(problem, YOKE_ERROR_SYSTEM,
+                       "the kernel does not stop %s, which is still %s; see `dmesg`", folder,
+                       sysfs_read(folder, "state").text);
 }

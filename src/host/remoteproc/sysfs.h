@@ -34,8 +34,7 @@ struct sysfs_text processor_firmware_name(const struct system_core *core, const 
 bool processor_has_program(const char *folder, const struct system_core *core, const char *program);
 
 /* Checks that this user may do what processor_boot() and processor_stop() do. */
-int processor_check_access(const char *folder, const char *program,
-                           struct problem *problem);
+int processor_check_access(const char *folder, const char *program, struct problem *problem);
 
 struct image;
 int processor_boot(const char *folder, const struct system_core *core, const struct image *image,

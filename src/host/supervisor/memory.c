@@ -31,7 +31,8 @@ static size_t list_regions(const struct core *core, const struct layout *layout,
     bool knows_memories = !core->image || image_section(core->image, MAP_LAYOUT_SECTION);
     for (size_t index = 0; knows_memories && index < count; index++)
         ranges[index].address = placement_of_region(system, core->id, ranges[index].region);
-    driver_for_target(core->settings->target)->place_regions(core->settings, &core->boot.child, layout, ranges, count);
+    driver_for_target(core->settings->target)
+        ->place_regions(core->settings, &core->boot.child, layout, ranges, count);
     return count;
 }
 

@@ -348,7 +348,8 @@ static int trace(struct exchange *exchange)
         return result;
     exchange->client->traces = true;
     size_t cores = (size_t)exchange->supervisor->system->core_count;
-    exchange->descriptors[0] = directory_link()->has_device ? directory_link()->device : directory_link()->memory;
+    exchange->descriptors[0] =
+        directory_link()->has_device ? directory_link()->device : directory_link()->memory;
     memcpy(exchange->descriptors + 2, directory_link()->doorbells, cores * sizeof(int));
     exchange->reply.descriptor_count = 2 + cores;
     return result;

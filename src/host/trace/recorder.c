@@ -13,8 +13,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/trace.h"
 #include "base/shared.h"
+#include "base/trace.h"
 #include "host/allocated.h"
 
 enum {

@@ -141,7 +141,6 @@ void yoke_console_put(uint8_t byte, uint8_t wanted)
         yoke_console_flush();
 }
 
-
 void yoke_bare_end(enum yoke_ending kind, uint32_t detail, uint32_t pc)
 {
     (void)yoke_port_lock();

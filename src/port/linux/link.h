@@ -17,8 +17,8 @@ static inline uintptr_t yoke_low_span(uintptr_t size)
 }
 
 struct yoke_link {
-    int socket;      /* idle while attached; end of file tells either side that the other is gone */
-    int memory;      /* the area, then the regions */
+    int socket; /* idle while attached; end of file tells either side that the other is gone */
+    int memory; /* the area, then the regions */
     /* On a board the area and the regions are a UIO device's. That takes neither futexes nor atomics, so
      * `memory` keeps the members' bells, and a copy of the header. */
     bool has_device;
