@@ -73,3 +73,10 @@ chown 1000 /lib/firmware/yoke
 while sleep 0.1; do chown 1000 /dev/rpmsg* 2>/dev/null || true; done &
 succeeds su user -c "$run"
 kill $!
+
+step "a module that is missing is named"
+rmmod rpmsg_ctrl
+sed -i '/name: HOST/d' yoke.yaml
+fails yoke run
+says 'core CORE has no doorbell: .*load the modules'
+core_is offline

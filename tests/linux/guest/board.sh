@@ -35,3 +35,13 @@ system "restart: on-failure" "watchdog: 3s"
 succeeds yoke run -- hang
 says 'core CORE hung'
 core_is offline
+
+step "a region that the core caches"
+system
+sed -i 's/cached: false/cached: true/' yoke.yaml
+succeeds yoke run -- echo stream frames
+
+step "firmware without Yoke needs no shared memory"
+echo 'cores: [{name: CORE, target: remoteproc}, {name: HOST, program: ./host}]' >yoke.yaml
+succeeds yoke run -- messages
+core_is offline
