@@ -25,10 +25,9 @@ set(table "${built}/layout/CORE_resource_table.c")
 add_custom_command(OUTPUT "${table}"
     COMMAND yoke-cli layout -f "${here}/board.yaml" -o "${built}/layout" >"${built}/layout.txt"
     DEPENDS yoke-cli board.yaml)
-yoke_glob(board_sources "${source}/base/*.c" "${source}/memory/*.c" "${source}/ipc/*.c" "${source}/port/remoteproc/*.c")
+set(board_sources ${freestanding_sources} "${source}/port/remoteproc/doorbell.c" "${source}/port/bare/console.c")
 set(board_options -ffreestanding -DYOKE_PORT_REMOTEPROC "-I${built}/layout")
-yoke_cross_compile(library linux-library rv32 SOURCES ${board_sources} "${source}/port/bare/console.c"
-                   OPTIONS ${board_options})
+yoke_cross_compile(library linux-library rv32 SOURCES ${board_sources} OPTIONS ${board_options})
 yoke_cross_compile(port linux-port rv32 SOURCES port.c "${table}" OPTIONS ${board_options} DEPENDS "${table}")
 add_custom_target(linux-objects DEPENDS ${library} ${port})
 

@@ -1,6 +1,5 @@
 #include "port/remoteproc/doorbell.h"
 
-#include "base/shared.h"
 #include "port/remoteproc/doorbell_wire.h"
 
 #define LOOK_NANOSECONDS 5000000u /* for a host that comes without a kick */
@@ -41,9 +40,10 @@ static void send_what_is_owed(void)
 
 static yoke_rpmsg_verdict hear(yoke_rpmsg_endpoint *endpoint, const yoke_rpmsg_buffer *buffer)
 {
-    struct yoke_wire_doorbell message = {0};
-    if (buffer->size == sizeof message)
-        yoke_copy(&message, buffer->data, sizeof message);
+    if (buffer->size != sizeof(struct yoke_wire_doorbell))
+        return YOKE_RPMSG_DONE;
+    const volatile struct yoke_wire_doorbell *shared = buffer->data;
+    struct yoke_wire_doorbell message = {.kind = shared->kind, .member = shared->member};
     if (message.kind == YOKE_DOORBELL_DISMISS) {
         yoke_doorbell_session = 0;
         own.owes_free = true;
