@@ -58,14 +58,13 @@ static bool still_runs(struct keeper *keeper)
     return processor_runs(keeper->folder.text) || report_loss(keeper);
 }
 
-static bool boot(struct keeper *keeper)
+static bool boot(struct keeper *keeper, bool attaches)
 {
     const char *folder = keeper->folder.text;
     struct problem problem;
-    int result = settings_of(keeper)->remoteproc.attach && processor_runs(folder)
-                     ? processor_attach(folder, &problem)
-                     : processor_boot(folder, settings_of(keeper), keeper->image, &problem);
-    return result == 0 || FAIL(keeper, "did not start: %s", problem.text);
+    int result = attaches ? processor_attach(folder, &problem)
+                          : processor_boot(folder, settings_of(keeper), keeper->image, &problem);
+    return result >= 0 || FAIL(keeper, "did not start: %s", problem.text);
 }
 
 /* For firmware without a doorbell this is all of the watch. */
@@ -166,13 +165,17 @@ static void pass_rings(struct keeper *keeper)
 
 static void run_core(struct keeper *keeper)
 {
-    if (!boot(keeper))
+    bool attaches = settings_of(keeper)->remoteproc.attach && processor_runs(keeper->folder.text);
+    if (!boot(keeper, attaches))
         return;
-    if (find_doorbell(keeper) && welcome(keeper))
+    bool has_joined = find_doorbell(keeper) && welcome(keeper);
+    if (has_joined)
         pass_rings(keeper);
-    bool leaves = order_of(keeper) == KEEPER_LEAVE;
+    /* A mistake in the system file or a missing permission is no reason to stop somebody else's core. */
+    bool leaves =
+        order_of(keeper) == KEEPER_LEAVE || (attaches && !has_joined && order_of(keeper) == KEEPER_RUN);
     struct yoke_wire_doorbell answer;
-    if (leaves && keeper->node >= 0)
+    if (leaves && has_joined)
         doorbell_dismiss(keeper->node, yoke_after_ms(LEAVE_MILLISECONDS), &answer);
     /* The endpoint stays open until the core is off, or the kernel would log each late ring. */
     if (!leaves && processor_stop(keeper->folder.text, &keeper->stop_failure) == 0)

@@ -12,6 +12,7 @@
 #include "host/remoteproc/doorbell.h"
 #include "host/remoteproc/sysfs.h"
 
+#define ANNOUNCE_MILLISECONDS 1000u
 #define LOCK_MILLISECONDS 2000u /* for the members of a system that is just ending */
 
 static uint64_t read_number(const char *folder, const char *name)
@@ -59,19 +60,23 @@ static int lock_device(int device, const char *node, struct problem *problem)
     return 0;
 }
 
-/* Firmware that has not announced a doorbell to this kernel has not been welcomed through it either. */
-static int dismiss(const char *folder, struct problem *problem)
+/* A core that has outlived the last kernel gets a moment to announce itself to this one. */
+static int dismiss(const char *folder, bool attaches, struct problem *problem)
 {
+    int result = attaches ? processor_attach(folder, problem) : 0;
+    if (result < 0)
+        return result;
+    yoke_time announced_by = result > 0 ? yoke_after_ms(ANNOUNCE_MILLISECONDS) : 0;
     yoke_time deadline = yoke_after_ms(DOORBELL_PATIENCE_MILLISECONDS);
     bool announced;
     int node;
-    while ((node = doorbell_open(folder, &announced, problem)) == YOKE_ERROR_NOT_FOUND && announced &&
-           yoke_now() < deadline)
+    while ((node = doorbell_open(folder, &announced, problem)) == YOKE_ERROR_NOT_FOUND &&
+           yoke_now() < (announced ? deadline : announced_by))
         usleep(DOORBELL_LOOK_MILLISECONDS * 1000);
     if (node < 0)
         return announced ? node : 0;
     struct yoke_wire_doorbell answer;
-    int result = doorbell_dismiss(node, deadline, &answer);
+    result = doorbell_dismiss(node, deadline, &answer);
     close(node);
     if (result != YOKE_ERROR_TIMEOUT)
         return 0;
@@ -93,7 +98,8 @@ static int clear_core_away(const struct system_core *core, struct problem *probl
     if (lock < 0)
         return lock;
     bool is_ours = !core->remoteproc.attach && processor_has_program(folder.text, core, core->program);
-    result = is_ours ? processor_stop(folder.text, problem) : dismiss(folder.text, problem);
+    result = is_ours ? processor_stop(folder.text, problem)
+                     : dismiss(folder.text, core->remoteproc.attach, problem);
     close(lock);
     return result;
 }

@@ -227,7 +227,10 @@ int processor_boot(const char *folder, const struct system_core *core, const str
 
 int processor_attach(const char *folder, struct problem *problem)
 {
-    return is_in_state(folder, "detached") ? start(folder, problem) : 0;
+    if (!is_in_state(folder, "detached"))
+        return 0;
+    int result = start(folder, problem);
+    return result < 0 ? result : 1;
 }
 
 /* The kernel stops no crashed core, and counts starts. While it recovers one the state passes through

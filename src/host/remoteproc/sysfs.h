@@ -40,7 +40,7 @@ struct image;
 int processor_boot(const char *folder, const struct system_core *core, const struct image *image,
                    struct problem *problem);
 
-/* Has the kernel take up a processor that runs without it. Does nothing for any other. */
+/* Has the kernel take up a processor that runs without it, and returns 1. Does nothing for any other. */
 int processor_attach(const char *folder, struct problem *problem);
 
 /* Returns once it is offline, from whatever state. */

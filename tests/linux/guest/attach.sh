@@ -20,7 +20,13 @@ for visit in 1 2; do
     core_is running
 done
 
-step "and after a supervisor was killed"
+step "a wrong system file does not stop it"
+sed '/name: HOST/d; s/0x48000000/0x49000000/' yoke.yaml >wrong.yaml
+fails yoke run -f wrong.yaml
+says 'was built for'
+core_is running
+
+step "attaching after a supervisor was killed"
 leave_core_behind() {
     sed -i '/name: HOST/s/, program: .*}/}/' yoke.yaml
     succeeds yoke up
