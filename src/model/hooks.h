@@ -79,7 +79,7 @@ HOOK_INLINE void check_access(const volatile void *address, size_t size, enum ac
 HOOK_INLINE void on_access(const volatile void *address, size_t size, enum access access, uintptr_t after)
 {
     if (yoke_profile_is_on && size)
-        yoke_profile_access(address, size, access, after);
+        profile_access(address, size, access, after);
     else
         check_access(address, size, access, after);
 }

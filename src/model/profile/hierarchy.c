@@ -69,10 +69,11 @@ LEVEL_INLINE void count(struct recorder *recorder, enum cache_id cache, struct r
 static struct lookup prefetch(struct hierarchy *hierarchy, struct level *level,
                               const struct recorded_site *site, uint64_t address)
 {
-    uint64_t tag = (address >> level->line_shift) + 1;
-    if (level_find(level, tag))
+    uint64_t next = (address | (level->shape.line - 1)) + 1;
+    struct line *line = level_line(level, next);
+    if (line->presence != PRESENCE_NONE)
         return (struct lookup){OUTCOME_HIT, NULL, NULL};
-    struct lookup lookup = level_use(level, tag << level->line_shift, TAG_PREFETCHED);
+    struct lookup lookup = level_use(level, line, next, PRESENCE_PREFETCHED);
     if (lookup.outcome == OUTCOME_COLD_MISS)
         lookup.line->first_site = recorder_offset(&hierarchy->recorder, site);
     return lookup;
@@ -91,11 +92,11 @@ LEVEL_INLINE void fill_l2(const struct level *l2, struct recorded_site *site, st
     site->counts.bus_bytes += take_dirt(lookup.evicted) ? 2 * l2->shape.line : l2->shape.line;
 }
 
-LEVEL_INLINE void use_l2(struct hierarchy *hierarchy, struct recorded_site *site, uint64_t address)
+static __attribute__((noinline)) void use_l2_slowly(struct hierarchy *hierarchy, struct recorded_site *site,
+                                                    uint64_t address)
 {
     struct level *l2 = &hierarchy->levels[CACHE_L2];
-    site->counts.l2.accesses++;
-    struct lookup lookup = level_use(l2, address, 0);
+    struct lookup lookup = level_use(l2, level_line(l2, address), address, PRESENCE_USED);
     if (lookup.outcome == OUTCOME_HIT)
         return;
     count(&hierarchy->recorder, CACHE_L2, site, lookup);
@@ -105,13 +106,22 @@ LEVEL_INLINE void use_l2(struct hierarchy *hierarchy, struct recorded_site *site
         fill_l2(l2, site, lookup);
 }
 
+LEVEL_INLINE void use_l2(struct hierarchy *hierarchy, struct recorded_site *site, uint64_t address)
+{
+    struct level *l2 = &hierarchy->levels[CACHE_L2];
+    site->counts.l2.accesses++;
+    struct line *line = level_glance(l2, address);
+    if (!line || !level_use_again(l2, line))
+        use_l2_slowly(hierarchy, site, address);
+}
+
 /* A dirty line goes into the L2 where that has it, and else past it. */
-static void write_back(struct level *l2, struct recorded_site *site, uint64_t address, uint32_t size)
+LEVEL_INLINE void write_back(struct level *l2, struct recorded_site *site, uint64_t address, uint32_t size)
 {
     uint32_t step = l2->shape.size && l2->shape.line < size ? l2->shape.line : size;
     for (uint64_t at = address & -(uint64_t)size, end = at + size; at != end; at += step) {
-        struct line *line = l2->shape.size ? level_find(l2, at >> l2->line_shift) : NULL;
-        if (line)
+        struct line *line = l2->shape.size ? level_line(l2, at) : NULL;
+        if (line && line->presence != PRESENCE_NONE)
             line->dirty = true;
         else
             site->counts.bus_bytes += step;
@@ -148,7 +158,7 @@ LEVEL_INLINE bool use_first(struct hierarchy *hierarchy, enum cache_id cache, st
                             uint64_t address, bool writes)
 {
     struct level *level = &hierarchy->levels[cache];
-    struct lookup lookup = level_use(level, address, 0);
+    struct lookup lookup = level_use(level, level_line(level, address), address, PRESENCE_USED);
     if (writes)
         lookup.line->dirty = true;
     if (lookup.outcome == OUTCOME_HIT)
@@ -161,14 +171,8 @@ LEVEL_INLINE bool use_first(struct hierarchy *hierarchy, enum cache_id cache, st
     return false;
 }
 
-void yoke_hierarchy_use_data(struct hierarchy *hierarchy, struct recorded_site *site, uint64_t address,
-                             bool writes)
-{
-    use_first(hierarchy, CACHE_DATA, site, address, writes);
-}
-
-void yoke_hierarchy_access(struct hierarchy *hierarchy, struct recorded_site *site, uint64_t address,
-                           uint64_t size, bool writes)
+static __attribute__((noinline)) void access_in_parts(struct hierarchy *hierarchy, struct recorded_site *site,
+                                                      uint64_t address, uint64_t size, bool writes)
 {
     uint64_t line = hierarchy->levels[CACHE_DATA].shape.line;
     for (uint64_t left = size, part; left; left -= part, address += part) {
@@ -177,8 +181,20 @@ void yoke_hierarchy_access(struct hierarchy *hierarchy, struct recorded_site *si
         uint64_t accesses = size > SINGLE_ACCESS_BYTES_MAX ? (part + WORD_BYTES - 1) / WORD_BYTES : 1;
         site->counts.first.accesses += accesses;
         site->counts.writes += writes ? accesses : 0;
-        yoke_hierarchy_use_data(hierarchy, site, address, writes);
+        use_first(hierarchy, CACHE_DATA, site, address, writes);
     }
+}
+
+void yoke_hierarchy_access(struct hierarchy *hierarchy, struct recorded_site *site, uint64_t address,
+                           uint64_t size, bool writes)
+{
+    if (!is_single_access(&hierarchy->levels[CACHE_DATA], address, size)) {
+        access_in_parts(hierarchy, site, address, size, writes);
+        return;
+    }
+    site->counts.first.accesses++;
+    site->counts.writes += writes;
+    use_first(hierarchy, CACHE_DATA, site, address, writes);
 }
 
 static __attribute__((noinline)) bool use_instructions(struct hierarchy *hierarchy,
@@ -194,7 +210,8 @@ void yoke_hierarchy_fetch(struct hierarchy *hierarchy, struct recorded_site *blo
     uint64_t last = (block->address + block->size - (block->size > 0)) >> level->line_shift;
     bool all_hit = true;
     for (uint64_t tag = first; tag <= last; tag++) {
-        if (!level_use_again(level, tag))
+        struct line *line = level_glance(level, tag << level->line_shift);
+        if (!line || !level_use_again(level, line))
             all_hit &=
                 use_instructions(hierarchy, block, tag == first ? block->address : tag << level->line_shift);
     }

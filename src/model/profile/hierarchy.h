@@ -28,38 +28,51 @@ void yoke_hierarchy_access(struct hierarchy *hierarchy, struct recorded_site *si
                            uint64_t size, bool writes);
 void yoke_hierarchy_fetch(struct hierarchy *hierarchy, struct recorded_site *block);
 
-/* For an access within one line. */
-void yoke_hierarchy_use_data(struct hierarchy *hierarchy, struct recorded_site *site, uint64_t address,
-                             bool writes);
+LEVEL_INLINE bool is_single_access(const struct level *level, uint64_t address, uint64_t size)
+{
+    return size <= SINGLE_ACCESS_BYTES_MAX && (address ^ (address + size - 1)) < level->shape.line;
+}
+
+/* Settles the usual access without a call. If it gives false it has done nothing. */
+LEVEL_INLINE bool hierarchy_hit(struct hierarchy *hierarchy, struct recorded_site *site, uint64_t address,
+                                uint64_t size, bool writes)
+{
+    struct level *level = &hierarchy->levels[CACHE_DATA];
+    if (__builtin_expect(!is_single_access(level, address, size), 0))
+        return false;
+    struct line *line = level_glance(level, address);
+    if (!line || !level_use_again(level, line))
+        return false;
+    site->counts.first.accesses++;
+    if (writes) {
+        site->counts.writes++;
+        line->dirty = true;
+    }
+    return true;
+}
 
 /* A load or store of at least one byte. */
 LEVEL_INLINE void hierarchy_access(struct hierarchy *hierarchy, struct recorded_site *site, uint64_t address,
                                    uint64_t size, bool writes)
 {
-    struct level *level = &hierarchy->levels[CACHE_DATA];
-    uint64_t tag = address >> level->line_shift;
-    if (__builtin_expect(size > SINGLE_ACCESS_BYTES_MAX || (address + size - 1) >> level->line_shift != tag,
-                         0)) {
+    if (!hierarchy_hit(hierarchy, site, address, size, writes))
         yoke_hierarchy_access(hierarchy, site, address, size, writes);
-        return;
-    }
-    site->counts.first.accesses++;
-    if (writes)
-        site->counts.writes++;
-    struct line *line = level_use_again(level, tag);
-    if (__builtin_expect(!line, 0))
-        yoke_hierarchy_use_data(hierarchy, site, address, writes);
-    else if (writes)
-        line->dirty = true;
+}
+
+/* Settles a loop of one block, and else gives false. Counts no instructions. */
+LEVEL_INLINE bool hierarchy_repeat(const struct hierarchy *hierarchy, struct recorded_site *block)
+{
+    if (block != hierarchy->repeatable)
+        return false;
+    block->counts.first.accesses += hierarchy->repeatable_lines;
+    return true;
 }
 
 /* One run of a basic block, which is an access to each line that it lies in. */
 LEVEL_INLINE void hierarchy_fetch(struct hierarchy *hierarchy, struct recorded_site *block)
 {
     block->counts.instructions += block->instructions;
-    if (block == hierarchy->repeatable)
-        block->counts.first.accesses += hierarchy->repeatable_lines;
-    else
+    if (!hierarchy_repeat(hierarchy, block))
         yoke_hierarchy_fetch(hierarchy, block);
 }
 

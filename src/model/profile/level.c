@@ -2,15 +2,9 @@
 
 #include "model/profile/recorder.h"
 
-#define HISTORY_SPARE 8192u
-#define PAGE_LINES 256u
+#define HISTORY_MIN 16384u
+#define HISTORY_PER_LINE 4u
 #define PAGES_PER_MAPPING 256u
-
-struct page {
-    uint64_t number;
-    struct page *next;
-    struct line lines[PAGE_LINES];
-};
 
 void yoke_level_begin(struct level *level, const struct cache_shape *shape)
 {
@@ -20,47 +14,66 @@ void yoke_level_begin(struct level *level, const struct cache_shape *shape)
     level->room = shape->size / shape->line;
     level->set_mask = level->room / shape->ways - 1;
     level->line_shift = (uint32_t)__builtin_ctz(shape->line);
-    size_t entries = 2 * (size_t)level->room + HISTORY_SPARE;
-    level->next_entry = level->oldest_entry = level->history =
-        yoke_profile_map_zeros(entries * sizeof(void *));
-    level->history_end = level->history + entries;
-    level->ways = yoke_profile_map_zeros(level->room * sizeof *level->ways);
+    size_t entries = HISTORY_MIN;
+    while (entries < HISTORY_PER_LINE * (size_t)level->room)
+        entries *= 2;
+    level->history = yoke_profile_map_zeros(entries * sizeof(void *));
+    level->history_mask = entries - 1;
+    level->now = level->oldest = level->history_end = 1;
+    level->ways = yoke_profile_map_zeros(level->room * sizeof(void *));
     for (uint32_t way = 0; way < level->room; way++)
-        level->ways[way].tag = TAG_EMPTY;
+        level->ways[way] = &level->vacancy;
 }
 
-void yoke_level_close_gaps(struct level *level)
+/* Drops the stale entries. The others move towards the present, and so stay newer than every line that the
+ * fully associative cache has lost. */
+static void close_gaps(struct level *level)
 {
-    level->next_entry = level->history;
-    struct line **entry = level->oldest_entry, **end = level->history_end;
-    while (entry < end) {
-        if (end - entry >= 4 &&
-            !((uintptr_t)entry[0] | (uintptr_t)entry[1] | (uintptr_t)entry[2] | (uintptr_t)entry[3]))
-            entry += 4; /* most of it is blank */
-        else if (*entry++)
-            level_append(level, entry[-1]);
+    struct line **history = level->history;
+    uint64_t mask = level->history_mask, kept = level->now;
+    uint64_t oldest = level->now - (level->shape.size / level->shape.line - level->room);
+    for (uint64_t time = level->now - 1; kept != oldest; time--) {
+        while (history[time & mask]->used != time)
+            time--;
+        struct line *line = history[time & mask];
+        line->used = --kept;
+        history[kept & mask] = line;
     }
-    level->oldest_entry = level->history;
+    level->oldest = oldest;
 }
 
-static __attribute__((noinline)) struct page *add_page(struct level *level, struct page **bucket,
-                                                       uint64_t number)
+void yoke_level_extend_history(struct level *level)
 {
+    if (level->now - level->oldest > level->history_mask / 2)
+        close_gaps(level);
+    level->history_end = level->oldest + level->history_mask;
+}
+
+static struct page *add_page(struct level *level, uint64_t number)
+{
+    size_t size = sizeof(struct page) + (PAGE_BYTES >> level->line_shift) * sizeof(struct line);
     if (level->unused == level->unused_end) {
-        level->unused = yoke_profile_map_zeros(PAGES_PER_MAPPING * sizeof(struct page));
-        level->unused_end = level->unused + PAGES_PER_MAPPING;
+        level->unused = yoke_profile_map_zeros(PAGES_PER_MAPPING * size);
+        level->unused_end = level->unused + PAGES_PER_MAPPING * size;
     }
-    struct page *page = level->unused++;
+    struct page *page = (void *)level->unused;
+    level->unused += size;
     page->number = number;
-    page->next = *bucket;
-    return *bucket = page;
+    return page;
 }
 
-struct line *yoke_level_line(struct level *level, uint64_t tag)
+struct line *yoke_level_find(struct level *level, uint64_t address)
 {
-    uint64_t number = tag / PAGE_LINES;
-    struct page **bucket = &level->pages[(number ^ number / PAGE_BUCKETS) % PAGE_BUCKETS], *page = *bucket;
-    while (page && page->number != number)
-        page = page->next;
-    return &(page ? page : add_page(level, bucket, number))->lines[tag % PAGE_LINES];
+    uint64_t number = address / PAGE_BYTES;
+    struct page **bucket = &level->pages[number % PAGE_BUCKETS], **link = bucket;
+    while (*link && (*link)->number != number)
+        link = &(*link)->next;
+    struct page *page = *link;
+    if (page)
+        *link = page->next;
+    else
+        page = add_page(level, number);
+    page->next = *bucket;
+    *bucket = page;
+    return level_glance(level, address);
 }

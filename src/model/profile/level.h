@@ -1,9 +1,10 @@
 /* One set-associative cache that replaces the least recently used line, allocates on writes and writes back.
  * It holds no data.
  *
- * To tell conflicts from lack of capacity it also keeps the lines that a fully associative cache of the same
- * size would hold, as a history of uses. A new use blanks the line's earlier entry. A linked list
- * would do the same, but makes each access wait for the stores of the one before. */
+ * Each line of memory has a record with the time of its last use, so a hit searches and moves nothing. To
+ * tell conflicts from lack of capacity, the level also knows what a fully associative cache of the same size
+ * would hold: the lines last used at or after `oldest`. A history of uses tells how far to move that time on.
+ * A linked list would do the same, but makes each access wait for the stores of the one before. */
 #ifndef YOKE_MODEL_PROFILE_LEVEL_H
 #define YOKE_MODEL_PROFILE_LEVEL_H
 
@@ -13,34 +14,45 @@
 
 #pragma GCC visibility push(hidden)
 
+enum presence {
+    PRESENCE_NONE,
+    PRESENCE_USED,
+    PRESENCE_PREFETCHED /* and not used since */
+};
+
 /* What is known of a line of memory, whether or not the cache has it. */
 struct line {
-    struct line **entry;   /* in the history; NULL unless the fully associative cache has it */
-    struct line *evictor;  /* what last pushed it out of its set; NULL if nothing has yet */
-    uint64_t address : 63; /* of the access that last brought it in */
-    uint64_t dirty : 1;
+    uint64_t used; /* the level's time; 0 if never */
+    uint8_t presence;
+    bool dirty;
     uint32_t first_site, last_site, victim; /* in the recording; for the level's user */
+    struct line *evictor;                   /* what last pushed it out of its set; NULL if nothing has yet */
+    uint64_t address;                       /* of the access that last brought it in */
 };
 
-#define TAG_EMPTY UINT64_MAX
-#define TAG_PREFETCHED (UINT64_C(1) << 62) /* and not used since */
-
-struct way {
-    uint64_t tag; /* the address divided by the line size */
-    struct line *line;
-};
-
+/* Of memory, whatever the line size, so that the search for a page need not wait for the geometry. */
+#define PAGE_BYTES 16384u
 #define PAGE_BUCKETS (1u << 14)
 
+struct page {
+    uint64_t number;
+    struct page *next;
+    struct line lines[];
+};
+
 struct level {
-    struct way *ways; /* set by set, the most recently used first */
-    uint64_t set_mask;
+    uint64_t now, oldest;
+    uint64_t history_end;  /* the history has room until this time at least */
+    struct line **history; /* a ring, by time; an entry is stale once its line has been used again */
+    uint64_t history_mask;
     uint32_t line_shift;
+    uint32_t room;      /* lines that the fully associative cache can still take */
+    struct line **ways; /* set by set, in no order */
+    uint64_t set_mask;
     struct cache_shape shape;
-    struct line **next_entry, **oldest_entry, **history, **history_end;
-    uint32_t room; /* lines that the fully associative cache can still take */
-    struct page *pages[PAGE_BUCKETS];
-    struct page *unused, *unused_end;
+    struct line vacancy; /* in each way that is empty */
+    char *unused, *unused_end;
+    struct page *pages[PAGE_BUCKETS]; /* the most recently used first */
 };
 
 enum outcome {
@@ -59,98 +71,102 @@ struct lookup {
 
 void yoke_level_begin(struct level *level, const struct cache_shape *shape);
 
-/* The record of a line, which is made on first use. */
-struct line *yoke_level_line(struct level *level, uint64_t tag);
+/* Finds or adds a line's record, where level_glance() will see it. */
+struct line *yoke_level_find(struct level *level, uint64_t address);
 
-/* Moves the history's entries to its start. */
-void yoke_level_close_gaps(struct level *level);
+/* Moves `history_end` on. It may change the times of lines, but not their order. */
+void yoke_level_extend_history(struct level *level);
 
 #define LEVEL_INLINE static inline __attribute__((always_inline))
 
-LEVEL_INLINE struct way *level_set(const struct level *level, uint64_t tag)
+/* The record of a line, or NULL if finding it takes more than a glance. */
+LEVEL_INLINE struct line *level_glance(const struct level *level, uint64_t address)
 {
-    return level->ways + (tag & level->set_mask) * level->shape.ways;
+    struct page *page = level->pages[address / PAGE_BYTES % PAGE_BUCKETS];
+    if (__builtin_expect(!page || page->number != address / PAGE_BYTES, 0))
+        return NULL;
+    return page->lines + (address % PAGE_BYTES >> level->line_shift);
+}
+
+/* The record of a line, which is made on first use. */
+LEVEL_INLINE struct line *level_line(struct level *level, uint64_t address)
+{
+    struct line *line = level_glance(level, address);
+    return line ? line : yoke_level_find(level, address);
 }
 
 /* The history has room for it. */
 LEVEL_INLINE void level_append(struct level *level, struct line *line)
 {
-    struct line **entry = level->next_entry;
-    level->next_entry = entry + 1;
+    uint64_t now = level->now;
+    struct line **entry = &level->history[now & level->history_mask];
+    level->now = now + 1;
     *entry = line;
-    line->entry = entry;
+    line->used = now;
 }
 
 /* Returns whether the fully associative cache had the line. */
 LEVEL_INLINE bool level_make_newest(struct level *level, struct line *line)
 {
-    if (__builtin_expect(level->next_entry == level->history_end, 0))
-        yoke_level_close_gaps(level);
-    bool was_held = line->entry;
-    if (was_held) {
-        *line->entry = NULL;
-    } else if (level->room) {
+    if (__builtin_expect(level->now == level->history_end, 0))
+        yoke_level_extend_history(level);
+    uint64_t oldest = level->oldest;
+    bool was_held = line->used >= oldest;
+    if (!was_held && level->room) {
         level->room--;
-    } else {
-        struct line **oldest = level->oldest_entry;
-        while (!*oldest)
+    } else if (!was_held) {
+        while (level->history[oldest & level->history_mask]->used != oldest)
             oldest++;
-        (*oldest)->entry = NULL;
-        level->oldest_entry = oldest + 1;
+        level->oldest = oldest + 1;
     }
     level_append(level, line);
     return was_held;
 }
 
-/* Settles the usual access, to the line that its set used last. NULL means that level_use() is needed. */
-LEVEL_INLINE struct line *level_use_again(struct level *level, uint64_t tag)
+/* Settles the usual access, which hits in both caches. False means that level_use() is needed. */
+LEVEL_INLINE bool level_use_again(struct level *level, struct line *line)
 {
-    const struct way *way = level_set(level, tag);
-    if (way->tag != tag)
-        return NULL;
-    struct line *line = way->line;
-    if (!line->entry || level->next_entry == level->history_end)
-        return NULL;
-    *line->entry = NULL;
+    if (__builtin_expect(line->presence != PRESENCE_USED || line->used < level->oldest ||
+                             level->now == level->history_end,
+                         0))
+        return false;
     level_append(level, line);
-    return line;
+    return true;
 }
 
-/* The line if the cache has it, with no effect on its age. */
-LEVEL_INLINE struct line *level_find(const struct level *level, uint64_t tag)
+/* The way of an address's set that was used longest ago. */
+LEVEL_INLINE struct line **level_oldest_way(const struct level *level, uint64_t address)
 {
-    for (const struct way *way = level_set(level, tag), *end = way + level->shape.ways; way < end; way++) {
-        if ((way->tag & ~TAG_PREFETCHED) == tag)
-            return way->line;
+    uint32_t ways = level->shape.ways;
+    struct line **set = level->ways + (address >> level->line_shift & level->set_mask) * ways, **chosen = set;
+    uint64_t least = (*set)->used;
+    for (struct line **way = set + 1; way < set + ways; way++) {
+        uint64_t used = (*way)->used;
+        chosen = used < least ? way : chosen;
+        least = used < least ? used : least;
     }
-    return NULL;
+    return chosen;
 }
 
-/* `mark` is TAG_PREFETCHED or 0. */
-LEVEL_INLINE struct lookup level_use(struct level *level, uint64_t address, uint64_t mark)
+/* `line` is the record of `address`, and is left with this presence. */
+LEVEL_INLINE struct lookup level_use(struct level *level, struct line *line, uint64_t address,
+                                     enum presence presence)
 {
-    uint64_t tag = address >> level->line_shift;
-    struct way *set = level_set(level, tag), moved = *set;
-    for (struct way *way = set + 1, *end = set + level->shape.ways;
-         (moved.tag & ~TAG_PREFETCHED) != tag && way < end; way++) {
-        struct way next = *way;
-        *way = moved;
-        moved = next;
-    }
-    if ((moved.tag & ~TAG_PREFETCHED) == tag) {
-        *set = (struct way){tag, moved.line};
-        level_make_newest(level, moved.line);
-        return (struct lookup){moved.tag == tag ? OUTCOME_HIT : OUTCOME_PREFETCH_HIT, moved.line, NULL};
-    }
-    struct line *line = yoke_level_line(level, tag);
-    *set = (struct way){tag | mark, line};
-    line->address = address & INT64_MAX;
-    if (moved.line)
-        moved.line->evictor = line;
-    enum outcome outcome = level_make_newest(level, line) ? OUTCOME_CONFLICT_MISS
-                           : line->evictor                ? OUTCOME_CAPACITY_MISS
-                                                          : OUTCOME_COLD_MISS;
-    return (struct lookup){outcome, line, moved.line};
+    enum presence before = line->presence;
+    struct line **way = before == PRESENCE_NONE ? level_oldest_way(level, address) : NULL;
+    line->presence = (uint8_t)presence;
+    bool is_cold = !line->used, was_held = level_make_newest(level, line);
+    if (!way)
+        return (struct lookup){before == PRESENCE_USED ? OUTCOME_HIT : OUTCOME_PREFETCH_HIT, line, NULL};
+    struct line *evicted = *way;
+    *way = line;
+    evicted->presence = PRESENCE_NONE;
+    evicted->evictor = line;
+    line->address = address;
+    return (struct lookup){was_held  ? OUTCOME_CONFLICT_MISS
+                           : is_cold ? OUTCOME_COLD_MISS
+                                     : OUTCOME_CAPACITY_MISS,
+                           line, evicted == &level->vacancy ? NULL : evicted};
 }
 
 #pragma GCC visibility pop

@@ -12,15 +12,11 @@
 #include "model/profile/step.h"
 #include "port/linux/threads.h"
 
-/* Added to yoke_port_mutexes while a thread is in the model. That keeps tasks from switching there, and tells
- * a signal handler to leave its own accesses out. */
-#define INSIDE (1 << 20)
-
 #define BLOCK_BYTES_MAX 16384u
 #define MODULES_MAX 32u
 
 struct thread_caches {
-    struct hierarchy hierarchy;
+    struct hierarchy hierarchy; /* first, since yoke_profile_own stands for both */
     struct recorded_module *modules[MODULES_MAX];
     uint32_t module_count;
     bool is_taken;
@@ -28,6 +24,8 @@ struct thread_caches {
 };
 
 bool yoke_profile_is_on;
+void (*yoke_profile_observer)(const struct yoke_step *step);
+_Thread_local struct hierarchy *yoke_profile_own;
 
 static struct {
     struct recording *recording;
@@ -35,16 +33,13 @@ static struct {
     uint32_t core;
     struct thread_caches *all; /* a new thread takes over those of one that has ended */
     pthread_key_t ending;
-    void (*observer)(const struct yoke_step *step);
 } process;
-
-static _Thread_local struct thread_caches *own;
 
 void __sanitizer_cov_trace_pc(void);
 
 static void give_back(void *caches)
 {
-    own = NULL;
+    yoke_profile_own = NULL;
     __atomic_store_n(&((struct thread_caches *)caches)->is_taken, false, __ATOMIC_RELEASE);
 }
 
@@ -68,7 +63,8 @@ static struct thread_caches *take_caches(void)
 /* The parent goes on writing to the records that it has. */
 static void become_child(void)
 {
-    process.all = own = NULL;
+    process.all = NULL;
+    yoke_profile_own = NULL;
 }
 
 static void start(const char *recording_path)
@@ -103,7 +99,7 @@ static void start_for_counters(void)
 void yoke_profile_observe(void (*observer)(const struct yoke_step *step))
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    __atomic_store_n(&process.observer, observer, __ATOMIC_RELEASE);
+    __atomic_store_n(&yoke_profile_observer, observer, __ATOMIC_RELEASE);
     pthread_once(&once, start_for_counters);
 }
 
@@ -184,12 +180,6 @@ static void describe_site(struct thread_caches *caches, struct recorded_site *si
 
 /* Hooks */
 
-/* An address within the call that returns to `after`, and so on that call's source line. */
-static uintptr_t site_address(uintptr_t after)
-{
-    return after - 1;
-}
-
 uintptr_t yoke_profile_block_at(uintptr_t code)
 {
     struct search search = {.address = code};
@@ -204,11 +194,11 @@ static struct recorded_site *enter(uintptr_t address, enum stream stream)
         return NULL;
     yoke_port_mutexes += INSIDE;
     yoke_port_light_fence();
-    if (!own)
-        own = take_caches();
-    struct recorded_site *site = yoke_recorder_site(&own->hierarchy.recorder, address, stream, 0);
+    if (!yoke_profile_own)
+        yoke_profile_own = &take_caches()->hierarchy;
+    struct recorded_site *site = yoke_recorder_site(&yoke_profile_own->recorder, address, stream, 0);
     if (site->address && !site->counts.first.accesses)
-        describe_site(own, site);
+        describe_site((struct thread_caches *)yoke_profile_own, site);
     return site;
 }
 
@@ -220,51 +210,32 @@ static __attribute__((noinline)) void take_step(enum yoke_step_kind kind, uintpt
         enter(site_address(after), kind == YOKE_STEP_FETCH ? STREAM_INSTRUCTION : STREAM_DATA);
     if (!site)
         return;
-    struct yoke_step step = hierarchy_step(&own->hierarchy, site, kind, address, size);
+    struct yoke_step step = hierarchy_step(yoke_profile_own, site, kind, address, size);
     yoke_port_light_fence();
     yoke_port_mutexes -= INSIDE;
-    void (*observer)(const struct yoke_step *) = __atomic_load_n(&process.observer, __ATOMIC_ACQUIRE);
+    void (*observer)(const struct yoke_step *) = __atomic_load_n(&yoke_profile_observer, __ATOMIC_ACQUIRE);
     if (observer)
         observer(&step);
 }
 
-/* Enters without a call in the usual case, and else gives NULL. */
-HOOK_INLINE struct recorded_site *enter_quickly(struct thread_caches *caches, uintptr_t address)
-{
-    if (!caches || yoke_port_mutexes || __atomic_load_n(&process.observer, __ATOMIC_RELAXED))
-        return NULL;
-    yoke_port_mutexes = INSIDE;
-    yoke_port_light_fence();
-    struct recorded_site *site = *recorder_bucket(&caches->hierarchy.recorder, address);
-    if (site->address == address)
-        return site;
-    yoke_port_mutexes = 0;
-    return NULL;
-}
-
-HOOK_INLINE void leave_quickly(void)
-{
-    yoke_port_light_fence();
-    yoke_port_mutexes = 0;
-}
-
-/* The checker is only ever on beside the counters, so the quick path need not look for it. */
-static __attribute__((noinline)) void access_slowly(const volatile void *address, size_t size,
-                                                    enum access access, uintptr_t after)
+void yoke_profile_access_slowly(const volatile void *address, size_t size, enum access access,
+                                uintptr_t after)
 {
     take_step(access & ACCESS_WRITE ? YOKE_STEP_WRITE : YOKE_STEP_READ, (uintptr_t)address, size, after);
     check_access(address, size, access, after);
 }
 
-void yoke_profile_access(const volatile void *address, size_t size, enum access access, uintptr_t after)
+void yoke_profile_access_and_leave(struct hierarchy *hierarchy, struct recorded_site *site, uintptr_t address,
+                                   size_t size, bool writes)
 {
-    struct thread_caches *caches = own;
-    struct recorded_site *site = enter_quickly(caches, site_address(after));
-    if (__builtin_expect(!site, 0)) {
-        access_slowly(address, size, access, after);
-        return;
-    }
-    hierarchy_access(&caches->hierarchy, site, (uintptr_t)address, size, access & ACCESS_WRITE);
+    yoke_hierarchy_access(hierarchy, site, address, size, writes);
+    leave_quickly();
+}
+
+static __attribute__((noinline)) void fetch_and_leave(struct hierarchy *hierarchy,
+                                                      struct recorded_site *block)
+{
+    yoke_hierarchy_fetch(hierarchy, block);
     leave_quickly();
 }
 
@@ -273,12 +244,12 @@ void __sanitizer_cov_trace_pc(void)
 {
     if (!yoke_profile_is_on)
         return;
-    struct thread_caches *caches = own;
-    struct recorded_site *block = enter_quickly(caches, site_address(AFTER));
-    if (__builtin_expect(!block, 0)) {
+    struct hierarchy *hierarchy = yoke_profile_own;
+    struct recorded_site *block = enter_quickly(hierarchy, site_address(AFTER));
+    if (__builtin_expect(!block, 0))
         take_step(YOKE_STEP_FETCH, 0, 0, AFTER);
-        return;
-    }
-    hierarchy_fetch(&caches->hierarchy, block);
-    leave_quickly();
+    else if (__builtin_expect(hierarchy_repeat(hierarchy, block), 1))
+        leave_quickly();
+    else
+        fetch_and_leave(hierarchy, block);
 }
