@@ -10,10 +10,12 @@ function(yoke_configure_checked name)
 endfunction()
 
 # What `yoke cc --instrument` adds. The specs give the hooks to the compiler alone: on gcc's own command line they
-# would also link the sanitizer's library. The coverage hook feeds the modelled instruction cache.
+# would also link the sanitizer's library. The coverage hook feeds the modelled instruction cache. The last option
+# keeps gcc from making constants of static tables that are never written, since reads of constants get no hook.
 function(yoke_write_instrument_recipe)
     list(JOIN YOKE_HOOKS " " hooks)
-    yoke_publish(lib/yoke/checked/hooks.specs "*cc1:\n+ ${hooks} -fsanitize-coverage=trace-pc\n\n")
+    string(APPEND hooks " -fsanitize-coverage=trace-pc -fno-ipa-reference-addressable")
+    yoke_publish(lib/yoke/checked/hooks.specs "*cc1:\n+ ${hooks}\n\n")
     set(recipe "")
     yoke_add_to_recipe(compile -g --specs=@/lib/yoke/checked/hooks.specs -U_FORTIFY_SOURCE
                        -include @/include/yoke/instrument.h)

@@ -28,7 +28,7 @@ static bool starts_with(const char *text, const char *start)
 }
 
 /* The libraries that programs link were built from the same tree as this file. */
-static bool is_users_file(const char *file)
+bool place_is_users_file(const char *file)
 {
     return file && strncmp(file, __FILE__, strlen(__FILE__) - strlen("host/place.c")) != 0 &&
            !starts_with(file, "/usr/include/") && !starts_with(file, "/usr/lib/") &&
@@ -57,7 +57,7 @@ static bool find_in_source(Dwarf_Die *unit, Dwarf_Addr address, struct place *pl
     for (int index = 0; index < count && !function; index++) {
         Dwarf_Die *scope = &scopes[index];
         int tag = dwarf_tag(scope);
-        if (tag == DW_TAG_inlined_subroutine && !is_users_file(file)) {
+        if (tag == DW_TAG_inlined_subroutine && !place_is_users_file(file)) {
             file = dwarf_filesrc(files, (size_t)number_of(scope, DW_AT_call_file), NULL, NULL);
             line = (int)number_of(scope, DW_AT_call_line);
         } else if (tag == DW_TAG_inlined_subroutine || tag == DW_TAG_subprogram) {
@@ -66,7 +66,7 @@ static bool find_in_source(Dwarf_Die *unit, Dwarf_Addr address, struct place *pl
     }
     free(innermost);
     free(scopes);
-    if (!is_users_file(file))
+    if (!place_is_users_file(file))
         return false;
     snprintf(place->function, sizeof place->function, "%s", function ? function : "");
     snprintf(place->file, sizeof place->file, "%s", file);

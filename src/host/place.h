@@ -33,6 +33,9 @@ struct Dwfl_Module;
 struct Dwfl *place_begin_session(void);
 bool place_in_module(struct Dwfl_Module *module, uint64_t address, struct place *place);
 
+/* False for NULL. */
+bool place_is_users_file(const char *file);
+
 /* Adds " in FUNCTION at FILE:LINE", as far as they are known. */
 void place_append(const struct place *place, struct problem *cause);
 

@@ -34,6 +34,18 @@ rm profile.json
 expect 130 mix env --default-signal=INT yoke prof --json profile.json -- interrupt
 holds "$mix | .data_accesses == 3072"
 
+# Tables that are only read are counted, or else named as missing.
+cp collide kept
+yoke cc --instrument -O2 "$here/tables.c" -o collide
+expect 0 "NOT COUNTED: reads by name of the \`const\` tables sines (4,096 bytes), inner (1,024 bytes)." \
+    yoke prof --json tables.json
+look_up='.functions[] | select(.name == "look_up").data_accesses'
+[[ $(jq "$look_up" tables.json) == 256 ]] || fail "a static table was not counted"
+yoke cc --instrument -O2 -Dconst= "$here/tables.c" -o collide
+yoke prof --json tables.json >/dev/null
+[[ $(jq -c "[($look_up), .cores[0].unseen_tables]" tables.json) == '[768,[]]' ]] || fail "-Dconst= did not help"
+mv kept collide
+
 expect 1 "cannot write missing/page.html" yoke prof --html missing/page.html
 expect 1 "cannot write /dev/full" yoke prof --json /dev/full
 expect 2 "the same file" yoke prof --json out --html out

@@ -42,7 +42,7 @@ alone
 yoke trace -- names 2>/dev/null
 is_sound
 shows 'events("i") | length == 123 and all(.name == ("x" * ([.args.value, 120] | min) // ""))'
-shows 'events("B") | map(.name) == ["??"]'
+shows 'events("B") | map(.name | gsub(" "; "")) == ["??", "é", "é", "é", "é😀"]'
 
 system 'name: HOST, program: ./tasks'
 yoke trace 2>/dev/null

@@ -28,7 +28,7 @@ is_sound() {
         all(map(.ph) == ["s", "f"] and .[0].ts <= .[1].ts and
             ($slices["\(.[0].tid) \(.[0].ts)"].name | test("^(put|send) ")) and
             ($slices["\(.[1].tid) \(.[1].ts)"].name | test("^(get|take) ")))'
-    shows '(events("B") | map(.tid) | sort) == (events("E") | map(.tid) | sort)'
+    shows '(events("B") | map([.tid, .cat, .name]) | sort) == (events("E") | map([.tid, .cat, .name]) | sort)'
     shows '.yoke.latencies | all(.p50 <= .p90 and .p90 <= .p99 and .p99 <= .["p99.9"] and .["p99.9"] <= .max and
         .worst.send + .worst.wake_up + .worst.handling == .max)'
 }

@@ -29,7 +29,7 @@ begin
 [[ $(stat -c %a "$(dirname "$socket")") == 700 && -S $socket ]] || fail "the socket is not private"
 debug 'break main' continue 'break answer' continue continue 'shell sleep 0.5' 'print answered' \
     'set var answered = 100' backtrace delete continue
-saw 'Breakpoint 1, main '
+saw 'Breakpoint [0-9], main '
 saw '^[$]1 = 1$'
 saw '^#0  answer .*subject.c'
 saw 'exited normally'
@@ -50,6 +50,23 @@ holds '.cores[1] | .state == "running" and .boots == 1'
 # The system can end while the core is stopped in the debugger.
 debug 'shell yoke down'
 ends_with 143 $run
+
+# A fault or an abort stops in the debugger, with the program's frames, and then ends the core as usual.
+echo '#include <stdlib.h>
+void act(int *place, char **mode) { if (*mode) abort(); *place = 1; }
+int main(int argc, char **argv) { act((int *)0xD0000000, argv + 1); return argc; }' >faulty.c
+yoke cc --target "$target" -g faulty.c -o faulty
+cp yoke.yaml pair.yaml
+for mode in '' abort; do
+    system "name: DSP, target: $target, program: ./faulty, args: [$mode]"
+    begin
+    debug continue backtrace 'frame function act' 'print place' continue
+    saw '^[$]1 = .*0xd0000000$'
+    saw '^#[0-9] .* main .*faulty.c:3'
+    ! wait $run || fail "the run did not fail"
+    grep -q 'core DSP ' <(grep -v 'waits for' remarks) || fail "the end was not reported"
+done
+mv pair.yaml yoke.yaml
 
 begin
 yoke down

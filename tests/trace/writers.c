@@ -5,6 +5,7 @@
  *   relay N    N threads one after another
  *   names      the longest name, a longer one, and none */
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,6 +45,12 @@ static void mark_names(void)
     }
     yoke_trace_mark(NULL, 0);
     yoke_trace_begin("\xff\xfe");
+    for (size_t kept = 1; kept <= 4; kept++) { /* the limit leaves this much of a character of four bytes */
+        char cut[2 * YOKE_TRACE_NAME_MAX];
+        snprintf(cut, sizeof cut, "é%*s😀", (int)(YOKE_TRACE_NAME_MAX - strlen("é") - kept), "");
+        yoke_trace_begin(cut);
+        yoke_trace_end();
+    }
     yoke_trace_end();
     yoke_trace_end();
 }

@@ -10,6 +10,8 @@
 #include "host/json_text.h"
 #include "host/profile/reading.h"
 
+#define TABLE_BYTES_MIN 256u /* smaller constants cost a few lines of a cache at most */
+
 const struct recording *profile_begin(const struct system *system, struct problem *problem)
 {
     struct rlimit files; /* growing a memory file past this raises SIGXFSZ */
@@ -195,6 +197,28 @@ static json_t *describe_geometry(const struct geometry *geometry)
     return caches;
 }
 
+static void add_constant(const char *name, uint64_t size, void *list)
+{
+    if (size >= TABLE_BYTES_MIN)
+        json_array_append_new(list, json_pack("{so so}", "name", json_text(name), "size", number(size)));
+}
+
+/* gcc gives no hook to a read of a constant by its name, so a native core's profile must say what it may
+ * lack. */
+static json_t *list_unseen_tables(const struct reading *reading, uint32_t core)
+{
+    json_t *tables = json_array();
+    for (const struct symbols *file = reading->files; file; file = symbols_next(file)) {
+        bool is_loaded = false;
+        for (size_t index = 0; index < reading->module_count; index++)
+            is_loaded |= reading->modules[index].symbols == file && reading->modules[index].core == core;
+        if (is_loaded)
+            symbols_visit_constants(file, add_constant, tables);
+    }
+    profile_sort(tables, (const char *const[]){"size", NULL});
+    return tables;
+}
+
 static json_t *describe_cores(const struct reading *reading, const struct system *system)
 {
     struct sum sums[YOKE_CORES_MAX] = {0};
@@ -211,6 +235,9 @@ static json_t *describe_cores(const struct reading *reading, const struct system
                                 "profiled", profiled[id], "caches", describe_geometry(&core->caches));
         if (profiled[id])
             put_sum(row, core, &sums[id]);
+        json_object_set_new(row, "unseen_tables",
+                            core->target == TARGET_NATIVE ? list_unseen_tables(reading, (uint32_t)id)
+                                                          : json_array());
         json_array_append_new(cores, row);
     }
     return cores;

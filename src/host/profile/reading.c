@@ -39,7 +39,7 @@ static void add_module(struct reading *reading, const struct recorded_block *blo
         return;
     reading->modules = grown(reading->modules, reading->module_count, sizeof *reading->modules);
     reading->modules[reading->module_count++] =
-        (struct loaded_module){module, block->model, symbols_of(&reading->files, module->path)};
+        (struct loaded_module){module, block->core, block->model, symbols_of(&reading->files, module->path)};
 }
 
 static int by_model(const void *one, const void *other)

@@ -20,7 +20,7 @@ struct named_site {
 
 struct loaded_module {
     const struct recorded_module *record;
-    uint32_t model;
+    uint32_t core, model;
     struct symbols *symbols;
 };
 

@@ -1,5 +1,6 @@
 #include "host/profile/symbols.h"
 
+#include <dwarf.h>
 #include <elfutils/libdwfl.h>
 #include <string.h>
 
@@ -64,6 +65,11 @@ struct symbols *symbols_of(struct symbols **all, const char *path)
     return *all = symbols;
 }
 
+const struct symbols *symbols_next(const struct symbols *symbols)
+{
+    return symbols->next;
+}
+
 void symbols_free(struct symbols *all)
 {
     for (struct symbols *next; all; all = next) {
@@ -96,4 +102,54 @@ void symbols_place(const struct symbols *symbols, uint64_t address, struct place
     const char *name = place->function[0] ? NULL : symbols_name(symbols, address);
     if (name)
         snprintf(place->function, sizeof place->function, "%s", name);
+}
+
+static bool follow_type(Dwarf_Die *entry, Dwarf_Die *type)
+{
+    Dwarf_Attribute attribute;
+    return dwarf_formref_die(dwarf_attr_integrate(entry, DW_AT_type, &attribute), type);
+}
+
+static bool is_constant(Dwarf_Die type)
+{
+    int tag = dwarf_tag(&type);
+    while ((tag == DW_TAG_array_type || tag == DW_TAG_typedef || tag == DW_TAG_volatile_type) &&
+           follow_type(&type, &type))
+        tag = dwarf_tag(&type);
+    return tag == DW_TAG_const_type;
+}
+
+static bool has_fixed_address(Dwarf_Die *variable)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Op *steps;
+    size_t count;
+    return dwarf_getlocation(dwarf_attr(variable, DW_AT_location, &attribute), &steps, &count) == 0 &&
+           count == 1 && steps->atom == DW_OP_addr;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the source's scopes */
+static void visit_scope(Dwarf_Die *scope, void (*visit)(const char *, uint64_t, void *), void *context)
+{
+    Dwarf_Die entry, type;
+    Dwarf_Word size;
+    for (int end = dwarf_child(scope, &entry); !end; end = dwarf_siblingof(&entry, &entry)) {
+        if (dwarf_tag(&entry) != DW_TAG_variable)
+            visit_scope(&entry, visit, context);
+        else if (has_fixed_address(&entry) && follow_type(&entry, &type) && is_constant(type) &&
+                 dwarf_aggregate_size(&type, &size) == 0 && dwarf_diename(&entry) &&
+                 place_is_users_file(dwarf_decl_file(&entry)))
+            visit(dwarf_diename(&entry), size, context);
+    }
+}
+
+void symbols_visit_constants(const struct symbols *symbols,
+                             void (*visit)(const char *name, uint64_t size, void *context), void *context)
+{
+    Dwarf_Addr bias;
+    for (Dwarf_Die *unit = NULL;
+         symbols->module && (unit = dwfl_module_nextcu(symbols->module, unit, &bias));) {
+        if (place_is_users_file(dwarf_diename(unit)))
+            visit_scope(unit, visit, context);
+    }
 }

@@ -148,6 +148,22 @@ struct cell table_preface(const json_t *profile)
     return cell;
 }
 
+static void append_unseen(struct cell *cell, const json_t *tables)
+{
+    size_t total = json_array_size(tables);
+    if (!total)
+        return;
+    append(cell, " NOT COUNTED: reads by name of the `const` tables");
+    for (size_t index = 0; index < total && index < NAMES_SHOWN; index++) {
+        const json_t *table = json_array_get(tables, index);
+        append(cell, "%s %.60s (%s bytes)", index ? "," : "", row_text(table, "name"),
+               count(table, "size").text);
+    }
+    if (total > NAMES_SHOWN)
+        append(cell, " and %zu more", total - NAMES_SHOWN);
+    append(cell, ". To count them, compile C with -Dconst= or profile the core as firmware.");
+}
+
 struct cell table_core_note(const json_t *core)
 {
     struct cell cell = {""};
@@ -161,5 +177,6 @@ struct cell table_core_note(const json_t *core)
            count(core, "bus_data_bytes").text, count(core, "bus_instruction_bytes").text);
     if (!is_native)
         append(&cell, " Instructions (emulated): %s.", count(core, "instructions").text);
+    append_unseen(&cell, json_object_get(core, "unseen_tables"));
     return cell;
 }

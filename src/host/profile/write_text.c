@@ -59,8 +59,9 @@ void profile_write_text(FILE *file, const json_t *profile, size_t rows)
     size_t index;
     json_array_foreach(cores, index, core)
     {
-        fprintf(file, "\n== Core %s (%s)\n%s\n", row_text(core, "name"), row_text(core, "target"),
-                table_core_note(core).text);
+        fprintf(file, "\n== Core %s (%s)\n", row_text(core, "name"), row_text(core, "target"));
+        put_plainly(file, table_core_note(core).text);
+        fputc('\n', file);
         if (!json_is_true(json_object_get(core, "profiled")))
             continue;
         put_table(file, &table_of_caches, table_rows(&table_of_caches, profile, core), CACHES);

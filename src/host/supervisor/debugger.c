@@ -2,6 +2,7 @@
  * stub. That is the driver's own if it has one, and for a process a gdbserver of ours. */
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <poll.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -222,6 +223,19 @@ static void write_quoted(FILE *file, const char *text)
     putc('\'', file);
 }
 
+/* Linux tells a debugger of a process's fault or abort. Firmware would report it and end, unless stopped
+ * first. */
+static void write_breakpoints(FILE *file, const struct image *image)
+{
+    static const char *const endings[] = {"yoke_fault", "abort"};
+    uint64_t address;
+    for (size_t index = 0; index < sizeof endings / sizeof *endings; index++) {
+        if (image_symbol(image, endings[index], &address))
+            fprintf(file, "-ex 'break *0x%" PRIx64 "' ",
+                    address & ~UINT64_C(1)); /* without Arm's Thumb bit */
+    }
+}
+
 int debugger_hold(struct core *core, struct problem *problem)
 {
     struct debugger *debugger = core->debugger;
@@ -232,6 +246,8 @@ int debugger_hold(struct core *core, struct problem *problem)
     char program[sizeof(struct problem)] = "";
     FILE *text = fmemopen(program, sizeof program - 1, "w");
     if (text) {
+        if (!is_process(debugger))
+            write_breakpoints(text, core->image);
         write_quoted(text, core->image->path);
         fclose(text);
     }

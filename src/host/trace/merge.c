@@ -31,6 +31,17 @@ static void stamp(const struct recording *recording, struct trace_record *record
     record->time = MAX(time, record->time + TRACE_STEP);
 }
 
+/* The limit on a name may fall within a character, which would make all of it invalid UTF-8. */
+static void drop_cut_character(char name[YOKE_TRACE_NAME_MAX + 1])
+{
+    for (unsigned bytes = 1; bytes <= 3; bytes++) {
+        char *first = name + YOKE_TRACE_NAME_MAX - bytes;
+        unsigned starts_longer = 0xFFu << (7 - bytes) & 0xFFu;
+        if ((uint8_t)*first >= starts_longer)
+            *first = '\0';
+    }
+}
+
 /* A record that has lost a piece of its name, or is of no known kind, is skipped, and so counts as lost. */
 static bool advance(struct merge *merge, struct source *source)
 {
@@ -52,6 +63,8 @@ static bool advance(struct merge *merge, struct source *source)
             record->subject = slot.subject;
             record->detail = slot.detail;
             record->name[has_name ? slot.subject : 0] = '\0';
+            if (has_name && slot.subject == YOKE_TRACE_NAME_MAX)
+                drop_cut_character(record->name);
             stamp(merge->recording, record, &slot);
             return true;
         }

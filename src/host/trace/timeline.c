@@ -12,7 +12,8 @@
 #include "host/allocated.h"
 
 enum {
-    QUOTED_NAMES = 256
+    QUOTED_NAMES = 256,
+    NAMED_DEPTH = 64 /* bounds the memory for a program that never ends its spans */
 };
 
 struct track {
@@ -21,6 +22,7 @@ struct track {
     uint32_t core;
     uint32_t number;
     uint32_t depth; /* of open spans */
+    char *span_names[NAMED_DEPTH];
     yoke_handle awaited_gate;
     char place[48]; /* its "pid" and "tid" */
     struct track *next_of_writer;
@@ -127,11 +129,21 @@ static void begin_moment(struct timeline *timeline, const struct track *track, i
     fprintf(timeline->file, ",\"dur\":0.001,\"cat\":\"%s\",\"name\":\"%s%s", category, verb, rest);
 }
 
+/* The format lets an end go without its span's name, but Chrome's developer tools then refuse the file. */
+static void end_span(struct timeline *timeline, struct track *track, int64_t time)
+{
+    begin_event(timeline, 'E', track, time);
+    if (--track->depth >= NAMED_DEPTH)
+        return;
+    fprintf(timeline->file, ",\"cat\":\"user\",\"name\":%s", track->span_names[track->depth]);
+    free(track->span_names[track->depth]);
+}
+
 static void end_spans(struct timeline *timeline, struct thread *thread)
 {
     for (struct track *track = thread->tracks; track; track = track->next_of_writer) {
-        for (; track->depth; track->depth--) {
-            begin_event(timeline, 'E', track, thread->last_time + 1);
+        while (track->depth) {
+            end_span(timeline, track, thread->last_time + 1);
             fputs(",\"args\":{\"unfinished\":true}}", timeline->file);
         }
     }
@@ -192,6 +204,8 @@ static void add_users(struct timeline *timeline, struct track *track, const stru
         fprintf(timeline->file, ",\"cat\":\"user\",\"name\":%s,\"args\":{\"value\":%d}", name,
                 (int)record->detail);
     } else {
+        if (track->depth < NAMED_DEPTH)
+            track->span_names[track->depth] = allocated(strdup(name));
         track->depth++;
         begin_event(timeline, 'B', track, record->time);
         fprintf(timeline->file, ",\"cat\":\"user\",\"name\":%s", name);
@@ -249,8 +263,7 @@ static bool add_event(struct timeline *timeline, struct track *track, const stru
     case YOKE_TRACE_END:
         if (!track->depth)
             return false; /* it began before the trace, or in a gap */
-        track->depth--;
-        begin_event(timeline, 'E', track, record->time);
+        end_span(timeline, track, record->time);
         return true;
     default:
         add_users(timeline, track, record);

@@ -112,8 +112,9 @@ __attribute__((used)) static _Noreturn void report_fault(const struct frame *fra
 }
 
 /* Finds the frame on whichever stack was in use, and leaves that stack, which may be the trouble. The frame's
- * address stays at the top of the new one, for the supervisor's report. */
-__attribute__((naked)) static void fault(void)
+ * address stays at the top of the new one, for the supervisor's report. `yoke run --gdb` breaks at this name.
+ */
+__attribute__((naked)) static void yoke_fault(void)
 {
     __asm__("tst lr, #4\n"
             "ite eq\n"
@@ -144,9 +145,9 @@ __attribute__((section(".yoke.start"), used)) static const union {
 } vectors[] = {
     {.stack = yoke_stack_top},
     {.handler = yoke_reset},
-    {.handler = fault},        /* non-maskable interrupt */
-    {.handler = fault},        /* hard fault */
-    [11] = {.handler = fault}, /* supervisor call */
+    {.handler = yoke_fault},        /* non-maskable interrupt */
+    {.handler = yoke_fault},        /* hard fault */
+    [11] = {.handler = yoke_fault}, /* supervisor call */
     [FIRST_IRQ + M33_IRQ_HANDLER] = {.handler = yoke_port_handler_interrupt},
     [FIRST_IRQ + M33_IRQ_DOORBELL] = {.handler = yoke_port_doorbell_interrupt},
 };

@@ -29,7 +29,8 @@ enum cause {
 
 /* Exceptions enter the vector table at slot 0, and interrupts at their number: 3 is software, 11 external. A
  * fault trusts neither the stack pointer nor the global pointer. It leaves the stack pointer and the return
- * address at the top of its own stack, for the supervisor's report. */
+ * address at the top of its own stack, for the supervisor's report. `yoke run --gdb` breaks at its first
+ * instruction, and the .cfi lines lead from there to the code at fault. */
 __asm__(".pushsection .yoke.start, \"ax\"\n"
         ".option push\n"
         ".option norelax\n"
@@ -48,14 +49,21 @@ __asm__(".pushsection .yoke.start, \"ax\"\n"
         "    .rept 7; j yoke_fault; .endr\n"
         "    j yoke_port_doorbell_interrupt\n"
         ".global yoke_fault\n"
+        ".type yoke_fault, @function\n"
         "yoke_fault:\n"
+        "    .cfi_sections .debug_frame\n"
+        "    .cfi_startproc\n"
+        "    .cfi_signal_frame\n"
+        "    .cfi_return_column mepc\n"
         "    mv a0, sp\n"
+        "    .cfi_endproc\n"
         "    mv a1, ra\n"
         "    la gp, __global_pointer$\n"
         "    la sp, yoke_fault_stack_top - 16\n"
         "    sw a0, 8(sp)\n"
         "    sw a1, 12(sp)\n"
         "    j report_fault\n"
+        ".size yoke_fault, . - yoke_fault\n"
         ".option pop\n"
         ".popsection");
 
