@@ -13,6 +13,8 @@ static struct yoke_probe *const probe = &yoke_counter_probe;
 static unsigned depth;
 static YOKE_THREAD_LOCAL uint32_t thread_label;
 
+static void enter(bool switches);
+
 void *yoke_counters_reach(uint64_t address, uint64_t size)
 {
     (void)size;
@@ -65,7 +67,7 @@ void yoke_counters_follow_task(void)
 {
     if (!probe->version)
         return;
-    yoke_counters_enter();
+    enter(true);
     if (probe->task != IN_INTERRUPT && probe->task != yoke_counters.last_task) {
         yoke_counters.last_task = (yoke_counter_task)probe->task;
         count_switch();
@@ -86,14 +88,27 @@ static uint64_t take_growth(struct meter *meter, bool *has_gap)
     return total - last;
 }
 
-static void read_meters(unsigned index)
+/* A threshold has been reached, and its callback has not heard yet. */
+static bool is_owed(unsigned index, unsigned event)
+{
+    const struct probe_tally *tally = &probe->counters[index].tallies[event];
+    return tally->interrupts && yoke_counters.counters[index].callbacks[event].served != tally->alarm.times;
+}
+
+static void read_meters(unsigned index, bool in_interrupt)
 {
     struct counter *counter = &yoke_counters.counters[index];
     struct probe_counter *probed = &probe->counters[index];
     for (unsigned event = 0; event < YOKE_COUNTER_EVENTS; event++) {
-        if (is_metered(&probed->tallies[event]))
-            yoke_probe_add(probe, probed, &probed->tallies[event],
-                           take_growth(&counter->meters[event], &counter->has_gap), 0);
+        struct probe_tally *tally = &probed->tallies[event];
+        if (!is_metered(tally))
+            continue;
+        bool needed_serving = probe->needs_serving;
+        yoke_probe_add(probe, probed, tally, take_growth(&counter->meters[event], &counter->has_gap), 0);
+        /* A period that is shorter than an interrupt would leave the program no time. So what falls due
+         * within one waits for the meter's next alarm, or for the counter to stop. */
+        if (tally->every)
+            probe->needs_serving = needed_serving || (is_owed(index, event) && !in_interrupt);
     }
 }
 
@@ -133,6 +148,10 @@ static void set_meters(unsigned index)
             take_growth(meter, &counter->has_gap);
         uint64_t left =
             counter->is_metering && tally->due && tally->interrupts ? tally->due - tally->total : 0;
+        if (is_owed(index, event) && !probe->needs_serving && !yoke_counters.is_serving) {
+            probe->needs_serving = !counter->is_metering;
+            left = counter->is_metering;
+        }
         uint64_t alarm = left ? meter->last + left : 0;
         if (alarm != meter->alarm)
             yoke_meter_set_alarm(meter, tally->event, left);
@@ -143,7 +162,7 @@ static void set_meters(unsigned index)
 
 /* The hold */
 
-void yoke_counters_enter(void)
+static void enter(bool switches)
 {
     depth = yoke_counters_lock();
     if (depth > 1)
@@ -153,10 +172,15 @@ void yoke_counters_enter(void)
     FOR_EACH_BIT(index, probe->open, YOKE_COUNTERS)
     {
         if (yoke_counters.counters[index].is_metering)
-            read_meters(index);
+            read_meters(index, switches || yoke_counters.is_serving);
     }
     probe->has_meters_read = true;
     read_watches();
+}
+
+void yoke_counters_enter(void)
+{
+    enter(false);
 }
 
 void yoke_counters_leave(enum leaving how)

@@ -51,4 +51,19 @@ static inline void note_alert(const yoke_counter_alert *alert, void *context)
     alerts->times += (uint32_t)alert->times;
 }
 
+/* Each callback takes many periods. The program still gets on, and hears of every one. */
+static inline void a_short_period_leaves_time_to_run(void)
+{
+    static struct alerts alerts;
+    yoke_counter counter;
+    if (yoke_counter_open(&(yoke_counter_config){.events = {YOKE_COUNT_PROCESSOR_TIME}}, &counter) < 0)
+        return; /* this user may not call perf_event_open() */
+    CHECK_OK(THRESHOLD(counter, 0, .after = 10, .every = 10, .callback = note_alert, .context = &alerts));
+    CHECK_OK(yoke_counter_start(counter));
+    AWAIT(alerts.times > 500000);
+    CHECK_OK(yoke_counter_stop(counter));
+    AWAIT(alerts.times == (uint32_t)reading_of(counter).thresholds_reached[0]);
+    finish(counter);
+}
+
 #endif

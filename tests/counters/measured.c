@@ -171,9 +171,10 @@ static void a_child_starts_afresh(void)
 int main(int count, char **arguments)
 {
     static const struct test_case cases[] = {
-        CASE(faults_and_time_are_measured),     CASE(an_event_without_a_source_is_an_error),
-        CASE(threads_count_alone_or_together),  CASE(thresholds_interrupt),
-        CASE(breakpoints_count_start_and_stop), CASE(a_child_starts_afresh),
+        CASE(faults_and_time_are_measured),      CASE(an_event_without_a_source_is_an_error),
+        CASE(threads_count_alone_or_together),   CASE(thresholds_interrupt),
+        CASE(breakpoints_count_start_and_stop),  CASE(a_child_starts_afresh),
+        CASE(a_short_period_leaves_time_to_run),
     };
     yoke_counter counter;
     if (yoke_counter_open(&(yoke_counter_config){.events = {YOKE_COUNT_PAGE_FAULTS}}, &counter) < 0) {

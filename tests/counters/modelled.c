@@ -271,13 +271,20 @@ static void events_share_the_doorbell(void)
 int main(int count, char **arguments)
 {
     static const struct test_case cases[] = {
-        CASE(a_group_counts_a_marked_region),  CASE(misses_load_the_buses),
-        CASE(conflicts_are_told_apart),        CASE(thresholds_call_back),
-        CASE(six_watches_count_and_interrupt), CASE(watches_start_and_stop),
-        CASE(snapshots_fill_the_buffer),       CASE(flow_is_recorded),
-        CASE(labels_pick_what_counts),         CASE(mistakes_are_refused),
+        CASE(a_group_counts_a_marked_region),
+        CASE(misses_load_the_buses),
+        CASE(conflicts_are_told_apart),
+        CASE(thresholds_call_back),
+        CASE(six_watches_count_and_interrupt),
+        CASE(watches_start_and_stop),
+        CASE(snapshots_fill_the_buffer),
+        CASE(flow_is_recorded),
+        CASE(labels_pick_what_counts),
+        CASE(mistakes_are_refused),
+        CASE(a_short_period_leaves_time_to_run),
 #ifndef __linux__
-        CASE(the_clock_is_measured),           CASE(events_share_the_doorbell),
+        CASE(the_clock_is_measured),
+        CASE(events_share_the_doorbell),
 #endif
     };
     return RUN_CASES(cases, count, arguments);

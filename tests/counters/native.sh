@@ -7,3 +7,4 @@ build modelled.c
 expect 0 yoke exec ./program
 build tasks.c --api bios
 expect 0 yoke exec ./program
+expect 0 yoke exec ./program often

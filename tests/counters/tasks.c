@@ -44,6 +44,12 @@ static void compute_until_displaced(void *unused)
     finish(counter);
 }
 
+static void be_interrupted_often(void *unused)
+{
+    (void)unused;
+    a_short_period_leaves_time_to_run();
+}
+
 static yoke_counter_task spawn(void (*body)(void *), uintptr_t argument, int priority)
 {
     struct yoke_task *task = NULL;
@@ -53,8 +59,13 @@ static yoke_counter_task spawn(void (*body)(void *), uintptr_t argument, int pri
     return (yoke_counter_task)task;
 }
 
-int main(void)
+int main(int count, char **arguments)
 {
+    if (count > 1 && strcmp(arguments[1], "often") == 0) {
+        spawn(be_interrupted_often, 0, 1);
+        yoke_tasks_run();
+        return 0;
+    }
     yoke_counter one =
         OPEN(.events = {YOKE_COUNT_DATA_MISSES, YOKE_COUNT_TASK_SWITCHES}, .task = spawn(take_turns, 200, 3));
     spawn(take_turns, 1000, 3);
