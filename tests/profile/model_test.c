@@ -26,14 +26,18 @@ static void classifies_each_miss(void **state)
             begin((struct cache_shape){16 * LINE, ways, LINE, false}, (struct cache_shape){0});
         struct recorded_site *site = yoke_recorder_site(&hierarchy->recorder, 1, STREAM_DATA, 0);
         uint32_t used[MEMORY_LINES] = {0}, random = ways, sets = 16 / ways;
-        for (uint32_t now = 1; now < 60000; now++) {
+        for (uint32_t now = 1; now < 150000; now++) {
             random = random * 1664525 + 1013904223;
-            uint32_t line = (random >> 16) % (1 + now / 500 % MEMORY_LINES), newer = 0, newer_in_set = 0;
+            /* Long stretches within a few lines fill the history with stale entries. */
+            uint32_t reach = now / 25000 % 2 ? 5 : 1 + now / 500 % MEMORY_LINES;
+            uint32_t line = (random >> 16) % reach, newer = 0, newer_in_set = 0;
             for (uint32_t other = 0; other < MEMORY_LINES; other++) {
                 newer += used[other] > used[line];
                 newer_in_set += used[other] > used[line] && other % sets == line % sets;
             }
-            struct yoke_step step = hierarchy_step(hierarchy, site, YOKE_STEP_READ, line * LINE, 4);
+            uint64_t address =
+                line * LINE + (uint64_t)(line % 3) * PAGE_BUCKETS * PAGE_BYTES; /* in one bucket */
+            struct yoke_step step = hierarchy_step(hierarchy, site, YOKE_STEP_READ, address, 4);
             assert_int_equal(step.misses, !used[line] || newer_in_set >= ways);
             assert_int_equal(step.conflict_misses, used[line] && newer_in_set >= ways && newer < 16);
             used[line] = now;
