@@ -3,21 +3,28 @@
 /* Places grow for as long as the line is never empty. Past this one, newcomers let it drain first. */
 #define LAST_PLACE 0x7FFFFFFFu
 
-/* Sets this member's word, wakes those in line, and returns the highest word of the others. */
+/* Sets this member's word, and returns the highest word of the others. Only the first in line can go on, so
+ * it wakes no other: of members that do this at once, the last sees all their words. */
 static uint32_t announce(const struct yoke_bakery *bakery, uint32_t ticket)
 {
     yoke_store(yoke_bakery_ticket(bakery, yoke_local.member), ticket);
     yoke_port_fence(); /* our word before theirs */
     uint32_t highest = YOKE_BAKERY_CHOOSING;
+    uint32_t lowest = UINT32_MAX;
+    uint32_t first = 0;
     for (uint32_t member = yoke_members_used(); member--;) {
         uint32_t theirs = yoke_peek(yoke_bakery_ticket(bakery, member));
         if (theirs <= YOKE_BAKERY_CHOOSING || member == yoke_local.member)
             continue;
         if (theirs > highest)
             highest = theirs;
-        if (ticket != YOKE_BAKERY_CHOOSING)
-            yoke_member_wake(member);
+        if (theirs <= lowest) {
+            lowest = theirs;
+            first = member;
+        }
     }
+    if (ticket != YOKE_BAKERY_CHOOSING && highest != YOKE_BAKERY_CHOOSING)
+        yoke_member_wake(first);
     return highest;
 }
 

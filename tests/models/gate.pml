@@ -42,12 +42,14 @@ inline announce(value)
         atomic { other--; theirs = (other == me -> 0 : load(TICKET(other))) }
         if
         :: theirs > CHOOSING && value == CHOOSING -> highest = (theirs > highest -> theirs : highest)
-        :: theirs > CHOOSING && value != CHOOSING && !spinning ->
-            if :: value != OUTSIDE && only_leaving_wakes :: else -> wake(other) fi
+        :: theirs > CHOOSING && value != CHOOSING && !spinning && (!lowest || theirs <= lowest) ->
+            atomic { lowest = theirs; first = other }
         :: else
         fi;
         theirs = 0
-    od
+    od;
+    if :: lowest && !(value != OUTSIDE && only_leaving_wakes) -> wake(first) :: else fi;
+    atomic { lowest = 0; first = 0 }
 }
 
 /* at_the_front() */
@@ -67,7 +69,7 @@ inline look()
 /* yoke_bakery_enter(), with yoke_wait_alone(), and yoke_bakery_leave() */
 proctype contender(byte me)
 {
-    byte round, other, theirs, highest, place, ticket;
+    byte round, other, theirs, highest, lowest, first, place, ticket;
     bit front;
     {
         for (round : 1 .. rounds) {
