@@ -9,6 +9,8 @@
 
 #define PRIVATE_PATIENCE_MS 1000U
 #define MASKED_PATIENCE_MS 1U
+#define FIRST_NAP_US 25U
+#define LAST_NAP_US 1600U
 
 /* Otherwise a view belongs to a gate only while it is pinned. */
 #define EVERY_GATE_HAS_A_VIEW (YOKE_PORT_OBJECTS == YOKE_WIRE_INDEXES)
@@ -200,6 +202,30 @@ YOKE_HOT bool enter_if_free(struct yoke_gate_view *view)
     return true;
 }
 
+static int try_free_gate(void *context, uint32_t *channels)
+{
+    (void)channels;
+    struct yoke_gate_view *view = context;
+    if (enter_if_free(view))
+        return YOKE_OK;
+    return yoke_peek(&view->state->word) == YOKE_GATE_NOTICE ? YOKE_ERROR_STATE : YOKE_ERROR_TIMEOUT;
+}
+
+/* With more processes than processors, a line feeds itself: each turn goes to a sleeper, and whoever has had
+ * one lines up again long before the next has woken. A private gate promises no order, so its users stay out
+ * of the line for a while, and take the gate when they find it free. */
+YOKE_COLD bool enter_without_line(struct yoke_gate_view *view, yoke_time deadline)
+{
+    int result = YOKE_ERROR_TIMEOUT;
+    for (uint32_t nap = FIRST_NAP_US; nap <= LAST_NAP_US && !yoke_expired(deadline); nap *= 2) {
+        result = yoke_linger(try_free_gate, view, deadline);
+        if (result != YOKE_ERROR_TIMEOUT)
+            break;
+        yoke_port_sleep(0, 0, yoke_after_us(nap));
+    }
+    return result == YOKE_OK;
+}
+
 /* On success the view stays pinned until the matching leave. */
 YOKE_HOT int enter(yoke_gate gate, bool users_own, yoke_time deadline, struct yoke_gate_view **entered)
 {
@@ -215,6 +241,8 @@ YOKE_HOT int enter(yoke_gate gate, bool users_own, yoke_time deadline, struct yo
     if (YOKE_LIKELY(enter_if_free(view)))
         return YOKE_OK;
     YOKE_TRACE(YOKE_TRACE_GATE_WAIT, gate, 0);
+    if (YOKE_PORT_THREADS && !users_own && view->atomic && enter_without_line(view, deadline))
+        return YOKE_OK;
     result = wait_in_line(view, users_own, deadline);
     if (result < 0) {
         YOKE_TRACE(YOKE_TRACE_GATE_GIVE_UP, gate, 0);
