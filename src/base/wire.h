@@ -127,7 +127,7 @@ struct yoke_wire_header {
     YOKE_LINE struct yoke_wire_layout layout;
     struct yoke_wire_region regions[YOKE_REGIONS_MAX];
     YOKE_LINE yoke_word members_used;  /* no member has had this number or a higher one */
-    YOKE_LINE yoke_word names_added;   /* counts new names, for those who wait for one */
+    YOKE_LINE yoke_word names_added;   /* counts new names that somebody has asked for */
     yoke_word heaps[YOKE_REGIONS_MAX]; /* the handle of each region's heap */
     yoke_word timing;                  /* under `yoke run --timing`, where memory/timing_wire.h is; else 0 */
     YOKE_LINE yoke_word tracing;       /* 0 unless `yoke trace` records; see base/trace_wire.h */

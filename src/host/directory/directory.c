@@ -50,6 +50,8 @@ static void answer(uint32_t member, uint32_t sequence)
     yoke_fetch(request.data, wire->request.data, request.size <= sizeof request.data ? request.size : 0);
 
     int result = dispatch(&request);
+    if (result == YOKE_ERROR_NOT_FOUND)
+        names_note_miss(request.name);
     wire->answer.result = (uint32_t)result;
     wire->answer.handle = request.handle;
     if (result > 0 && result <= YOKE_VALUE_MAX)

@@ -69,6 +69,7 @@ json_t *members_describe(void);
 int names_add(uint32_t kind, const char *name, yoke_handle handle);
 yoke_handle names_find(uint32_t kind, const char *name);
 void names_remove(uint32_t kind, const char *name);
+void names_note_miss(const char *name); /* a member may now be waiting for it */
 int names_answer(struct request *request);
 void names_release(uint32_t member);
 uint32_t names_count(void);

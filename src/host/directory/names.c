@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "host/directory/internal.h"
 
 struct name {
@@ -19,6 +20,30 @@ struct name {
 static void *tree;
 static uint32_t count;
 static LIST_HEAD(, name) values[YOKE_WIRE_MEMBERS_MAX];
+
+/* By hash: whether a member has looked for such a name in vain, and so may be waiting for it. */
+static bool missed[1 << 16];
+
+static bool *missed_flag(const char *text)
+{
+    return &missed[yoke_hash_text(text) % sizeof missed];
+}
+
+void names_note_miss(const char *name)
+{
+    *missed_flag(name) = true;
+}
+
+/* Every waiter then asks again, so other names do not disturb them. */
+static void announce(const char *text)
+{
+    bool *flag = missed_flag(text);
+    if (!*flag)
+        return;
+    *flag = false;
+    yoke_store(&yoke_local.header->names_added, yoke_peek(&yoke_local.header->names_added) + 1);
+    yoke_members_wake();
+}
 
 static int compare(const void *left, const void *right)
 {
@@ -51,8 +76,7 @@ static int add(uint32_t kind, const char *text, uint32_t size, struct name **add
     }
     count++;
     *added = name;
-    yoke_store(&yoke_local.header->names_added, yoke_peek(&yoke_local.header->names_added) + 1);
-    yoke_members_wake();
+    announce(text);
     return YOKE_OK;
 }
 
