@@ -7,7 +7,8 @@
 
 struct yoke_timer {
     struct yoke_timer *next;
-    yoke_time deadline; /* 0 while it is not running */
+    struct yoke_timer *previous; /* the first one's is the last */
+    yoke_time deadline;          /* 0 while it is not running */
     void (*expire)(struct yoke_timer *timer);
 };
 

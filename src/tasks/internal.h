@@ -16,7 +16,8 @@ struct yoke_task_wait {
 struct yoke_task {
     struct yoke_timer timeout; /* first, so that a cast finds the task */
     struct yoke_task *next;
-    struct yoke_task **line; /* the one that it stands in; NULL once it has ended */
+    struct yoke_task *previous; /* the first one's is the last */
+    struct yoke_task **line;    /* the one that it stands in; NULL once it has ended */
     enum yoke_task_order order;
     int result;     /* of its last block */
     uint32_t label; /* for the counters */

@@ -8,6 +8,7 @@
 #include "base/counter_hooks.h"
 #include "ipc/event.h"
 #include "tasks/internal.h"
+#include "tasks/line.h"
 
 #define RETRY_NANOSECONDS 50000u
 
@@ -30,24 +31,20 @@ static struct {
 
 /* Lines */
 
+YOKE_HOT bool is_more_urgent(const struct yoke_task *task, const struct yoke_task *other)
+{
+    return task->order == YOKE_TASKS_BY_PRIORITY && task->settings.priority > other->settings.priority;
+}
+
 YOKE_HOT void move(struct yoke_task *task, struct yoke_task **line, enum yoke_task_order order)
 {
-    struct yoke_task **place = task->line;
-    if (place) {
-        while (*place != task)
-            place = &(*place)->next;
-        *place = task->next;
-    }
-    task->line = place = line;
+    if (task->line)
+        LINE_REMOVE(task->line, task);
+    task->line = line;
     task->order = order;
     scheduler->changed = true;
-    if (!place)
-        return;
-    while (*place &&
-           (order == YOKE_TASKS_BY_ARRIVAL || (*place)->settings.priority >= task->settings.priority))
-        place = &(*place)->next;
-    task->next = *place;
-    *place = task;
+    if (line)
+        LINE_INSERT(line, task, is_more_urgent);
 }
 
 void yoke_task_move(struct yoke_task *task, struct yoke_task **line, enum yoke_task_order order)
@@ -82,22 +79,20 @@ void yoke_timer_stop(struct yoke_timer *timer)
 {
     if (!timer->deadline)
         return;
-    struct yoke_timer **place = &scheduler->timers;
-    while (*place != timer)
-        place = &(*place)->next;
-    *place = timer->next;
+    LINE_REMOVE(&scheduler->timers, timer);
     timer->deadline = 0;
+}
+
+static bool is_sooner(const struct yoke_timer *timer, const struct yoke_timer *other)
+{
+    return timer->deadline < other->deadline;
 }
 
 void yoke_timer_start(struct yoke_timer *timer, yoke_time deadline)
 {
     yoke_timer_stop(timer);
-    struct yoke_timer **place = &scheduler->timers;
-    while (*place && (*place)->deadline <= deadline)
-        place = &(*place)->next;
     timer->deadline = deadline ? deadline : 1;
-    timer->next = *place;
-    *place = timer;
+    LINE_INSERT(&scheduler->timers, timer, is_sooner);
     scheduler->changed = true;
 }
 

@@ -23,7 +23,7 @@ typedef struct Clock_Params {
 } Clock_Params;
 
 typedef struct Clock_Object {
-    UInt64 timer[3]; /* the scheduler's */
+    UInt64 timer[4]; /* the scheduler's */
     UInt64 due;
     Clock_FuncPtr function;
     UArg arg;
