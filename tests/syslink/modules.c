@@ -205,6 +205,36 @@ static void names_are_per_processor(void)
     CHECK_EQUAL(NameServer_delete(&table), NameServer_E_INVALIDARG);
 }
 
+static void name_tables_grow(void)
+{
+    enum {
+        NAMES = 40
+    };
+    NameServer_Params params;
+    NameServer_Params_init(&params);
+    params.checkExisting = FALSE;
+    NameServer_Handle table = NameServer_create("growing", &params);
+    CHECK(NameServer_addUInt32(table, "twice", 1) && NameServer_addUInt32(table, "twice", 2));
+    Ptr entries[NAMES];
+    UInt32 value;
+    for (UInt32 index = 0; index < NAMES; index++) {
+        entries[index] = NameServer_addUInt32(table, (char[]){'n', (char)('0' + index), 0}, index);
+        CHECK(entries[index] && NameServer_match(table, "twice over", &value) == 5 && value == 2);
+    }
+    CHECK(NameServer_addUInt32(table, "n", NAMES));
+    PASSES(NameServer_remove(table, "twice"));
+    PASSES(NameServer_getLocalUInt32(table, "twice", &value));
+    CHECK_EQUAL(value, 2);
+    for (UInt32 index = 0; index < NAMES; index++) {
+        char path[] = {'n', (char)('0' + index), '/', 0};
+        CHECK(NameServer_match(table, path, &value) == 2 && value == index);
+        PASSES(NameServer_removeEntry(table, entries[index]));
+        CHECK_EQUAL(NameServer_removeEntry(table, entries[index]), NameServer_E_INVALIDARG);
+        CHECK(NameServer_match(table, path, &value) == 1 && value == NAMES);
+    }
+    PASSES(NameServer_delete(&table));
+}
+
 static void utilities(void)
 {
     List_Elem nodes[4], *node;
@@ -224,7 +254,7 @@ static void utilities(void)
 }
 
 CASES(CASE(processors_attach), CASE(regions_translate), CASE(write_backs_publish),
-      CASE(names_are_per_processor), CASE(utilities), CASE(messages_keep_their_order),
+      CASE(names_are_per_processor), CASE(name_tables_grow), CASE(utilities), CASE(messages_keep_their_order),
       CASE(messages_of_every_kind), CASE(queues_refuse_mistakes), CASE(events_report_the_receiver),
       CASE(gates_exclude), CASE(lists_link), CASE(block_heaps), CASE(heaps_in_a_late_region),
       CASE(ring_handles), CASE(ring_grants), CASE(ring_exact_grants), CASE(ring_attributes),

@@ -1,4 +1,4 @@
-/* A table is a name space of names.c. The private list of entries serves removing and matching. */
+/* A table is a name space of names.c. The private hash table of entries serves removing and matching. */
 #include "compat/ti/state.h"
 
 #include <stdio.h>
@@ -6,34 +6,101 @@
 #include <string.h>
 #include <ti/ipc/NameServer.h>
 
+#include "base/hash.h"
+
 #define SPACE_BYTES 48
 
+/* An entry is in two chains. That by address tells a stale pointer without following it. */
+enum {
+    BY_NAME,
+    BY_ADDRESS,
+    CHAINS
+};
+
 struct entry {
-    struct entry *next;
+    struct entry *next[CHAINS];
+    uint32_t hash;  /* of the name */
     bool published; /* of entries with the same name, only the oldest is */
     UInt32 size;
     char *name;
     char value[]; /* and then the name */
 };
 
+struct bucket {
+    struct entry *first[CHAINS]; /* of entries with the same name, the newest comes first */
+};
+
 struct NameServer_Object {
     NameServer_Handle next;
     NameServer_Params params;
-    struct entry *entries; /* newest first */
+    struct bucket *buckets;
+    UInt bucket_count; /* a power of two */
     UInt count;
     char space[SPACE_BYTES];
 };
 
 static NameServer_Handle tables;
 
+static struct entry **chain_by_name(NameServer_Handle table, uint32_t hash)
+{
+    return &table->buckets[hash & (table->bucket_count - 1)].first[BY_NAME];
+}
+
+static struct entry **chain_by_address(NameServer_Handle table, const void *entry)
+{
+    return &table->buckets[(uintptr_t)entry / sizeof(struct entry) & (table->bucket_count - 1)]
+                .first[BY_ADDRESS];
+}
+
+/* Where the chain holds the entry, or else its end. */
+static struct entry **place_in(struct entry **place, int chain, const void *entry)
+{
+    while (*place && *place != entry)
+        place = &(*place)->next[chain];
+    return place;
+}
+
+static void link_entry(NameServer_Handle table, struct entry *entry, struct entry **by_name)
+{
+    struct entry **by_address = chain_by_address(table, entry);
+    entry->next[BY_NAME] = *by_name;
+    entry->next[BY_ADDRESS] = *by_address;
+    *by_name = *by_address = entry;
+}
+
+/* Without memory the chains just get longer. */
+static void grow(NameServer_Handle table, UInt bucket_count)
+{
+    struct bucket *spare = calloc(bucket_count, sizeof *spare);
+    uintptr_t key = yoke_ti_lock();
+    if (spare && bucket_count > table->bucket_count) {
+        struct bucket *old = table->buckets;
+        UInt left = table->bucket_count;
+        table->buckets = spare;
+        table->bucket_count = bucket_count;
+        while (left--) {
+            for (struct entry *entry = old[left].first[BY_NAME], *next; entry; entry = next) {
+                next = entry->next[BY_NAME];
+                link_entry(table, entry, place_in(chain_by_name(table, entry->hash), BY_NAME, NULL));
+            }
+        }
+        spare = old;
+    }
+    yoke_ti_unlock(key);
+    free(spare);
+}
+
 static void free_table(NameServer_Handle table)
 {
-    for (struct entry *entry = table->entries, *next; entry; entry = next) {
-        next = entry->next;
-        if (entry->published)
-            yoke_ti_withdraw(table->space, entry->name);
-        free(entry);
+    for (UInt bucket = 0; bucket < table->bucket_count; bucket++) {
+        for (struct entry *entry = table->buckets[bucket].first[BY_NAME], *next; entry; entry = next) {
+            next = entry->next[BY_NAME];
+            if (entry->published)
+                yoke_ti_withdraw(table->space, entry->name);
+            free(entry);
+        }
     }
+    free(table->buckets);
     free(table);
 }
 
@@ -72,8 +139,11 @@ NameServer_Handle NameServer_create(String name, const NameServer_Params *params
 {
     static struct yoke_ti_reset reset = {.run = forget_tables};
     NameServer_Handle table = yoke_ti_ready() ? calloc(1, sizeof *table) : NULL;
-    if (!table || !name_space(name, table->space)) {
-        free(table);
+    if (!table)
+        return NULL;
+    grow(table, 1);
+    if (!table->buckets || !name_space(name, table->space)) {
+        free_table(table);
         return NULL;
     }
     NameServer_Params_init(&table->params);
@@ -90,7 +160,7 @@ NameServer_Handle NameServer_create(String name, const NameServer_Params *params
         *place = table;
     yoke_ti_unlock(key);
     if (taken)
-        free(table);
+        free_table(table);
     return taken ? NULL : table;
 }
 
@@ -136,7 +206,10 @@ static bool reserve_entry(NameServer_Handle table)
     uintptr_t key = yoke_ti_lock();
     bool has_room = table->count < table->params.maxRuntimeEntries;
     table->count += has_room;
+    UInt wanted_buckets = table->count > table->bucket_count ? 2 * table->bucket_count : 0;
     yoke_ti_unlock(key);
+    if (wanted_buckets)
+        grow(table, wanted_buckets);
     return has_room;
 }
 
@@ -153,15 +226,15 @@ Ptr NameServer_add(NameServer_Handle handle, String name, Ptr buf, UInt32 len)
     }
     memcpy(entry->value, buf, len);
     entry->name = memcpy(entry->value + len, name, name_bytes);
+    entry->hash = yoke_hash_text(name);
     entry->size = len;
     Int status = yoke_ti_publish(handle->space, name, buf, len);
     entry->published = status == TI_S_SUCCESS;
     bool added = entry->published || (status == TI_E_ALREADYEXISTS && !handle->params.checkExisting);
 
     uintptr_t key = yoke_ti_lock();
-    entry->next = handle->entries;
     if (added)
-        handle->entries = entry;
+        link_entry(handle, entry, chain_by_name(handle, entry->hash));
     else
         handle->count--;
     yoke_ti_unlock(key);
@@ -179,7 +252,8 @@ static struct entry *oldest_named(NameServer_Handle table, const char *name)
 {
     struct entry *found = NULL;
     uintptr_t key = yoke_ti_lock();
-    for (struct entry *entry = table->entries; entry; entry = entry->next)
+    for (struct entry *entry = *chain_by_name(table, yoke_hash_text(name)); entry;
+         entry = entry->next[BY_NAME])
         found = strcmp(entry->name, name) == 0 ? entry : found;
     yoke_ti_unlock(key);
     return found;
@@ -191,12 +265,11 @@ Int NameServer_removeEntry(NameServer_Handle handle, Ptr entry)
     if (status < 0)
         return status;
     uintptr_t key = yoke_ti_lock();
-    struct entry **place = &handle->entries;
-    while (*place && *place != entry)
-        place = &(*place)->next;
+    struct entry **place = place_in(chain_by_address(handle, entry), BY_ADDRESS, entry);
     struct entry *found = *place;
     if (found) {
-        *place = found->next;
+        *place = found->next[BY_ADDRESS];
+        *place_in(chain_by_name(handle, found->hash), BY_NAME, found) = found->next[BY_NAME];
         handle->count--;
     }
     yoke_ti_unlock(key);
@@ -262,11 +335,16 @@ Int NameServer_match(NameServer_Handle handle, String name, UInt32 *value)
     if (check(handle && name && value) < 0)
         return 0;
     uintptr_t key = yoke_ti_lock();
-    for (const struct entry *entry = handle->entries; entry; entry = entry->next) {
-        size_t length = strlen(entry->name);
-        if (length > longest && entry->size == sizeof *value && strncmp(entry->name, name, length) == 0) {
-            longest = length;
-            memcpy(value, entry->value, sizeof *value);
+    uint32_t hash = YOKE_HASH_START;
+    for (size_t length = 1; name[length - 1] && length <= handle->params.maxNameLen; length++) {
+        hash = yoke_hash_byte(hash, (uint8_t)name[length - 1]);
+        for (const struct entry *entry = *chain_by_name(handle, hash); entry && longest < length;
+             entry = entry->next[BY_NAME]) {
+            if (entry->hash == hash && entry->size == sizeof *value &&
+                strncmp(entry->name, name, length) == 0 && !entry->name[length]) {
+                longest = length;
+                memcpy(value, entry->value, sizeof *value);
+            }
         }
     }
     yoke_ti_unlock(key);
