@@ -73,8 +73,8 @@ int yoke_arena_resize(const struct yoke_arena *arena, uint32_t offset, uint32_t 
  * yoke_arena_free() if none starts there, as at the arena's end. */
 int yoke_arena_block(const struct yoke_arena *arena, uint32_t offset, struct yoke_arena_block *block);
 
-/* Moves *offset on to the first tagged block that starts there or later. False if there is none. It only
- * reads the tags, so it needs no lock. */
+/* Moves *offset on to the first tagged block that starts there or later. False if there is none. It needs no
+ * lock, and takes no time for the free space at the arena's end. */
 bool yoke_arena_next_tagged(const struct yoke_arena *arena, uint32_t *offset);
 
 /* Constant time. Fails with YOKE_ERROR_CORRUPT. */

@@ -118,16 +118,19 @@ void yoke_arena_format(const struct yoke_arena *arena)
 bool yoke_arena_next_tagged(const struct yoke_arena *arena, uint32_t *offset)
 {
     uint32_t place = *offset ? ((*offset - 1) >> arena->shift) + 1 : 0;
+    uint32_t end = get(arena, &arena->header->top);
+    if (end >= arena->granules || free_length_of(arena, end) != arena->granules - end)
+        end = arena->granules; /* the top is being moved, or its word is damaged */
 
-    for (; place < arena->granules; place = (place / GROUP + 1) * GROUP) {
+    for (; place < end; place = (place / GROUP + 1) * GROUP) {
         uint32_t tagged = get(arena, &group_of(arena, place)->tagged) >> (place % GROUP);
         if (tagged) {
             place += lowest_bit(tagged);
             *offset = place << arena->shift;
-            break;
+            return place < arena->granules;
         }
     }
-    return place < arena->granules;
+    return false;
 }
 
 int yoke_arena_stats(const struct yoke_arena *arena, struct yoke_arena_stats *stats)

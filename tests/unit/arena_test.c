@@ -8,7 +8,7 @@
 #include <cmocka.h>
 #include <yoke/error.h>
 
-#include "memory/arena.h"
+#include "memory/arena_state.h"
 
 enum {
     SLOTS = 200,
@@ -249,6 +249,32 @@ static void stays_inside_when_scribbled_on(void **state)
     tear_down(&fixture);
 }
 
+static void the_search_for_tags_ends_at_the_top(void **state)
+{
+    struct fixture fixture;
+    uint32_t blocks[3], found = 0;
+
+    (void)state;
+    set_up(&fixture, 64000, 64);
+    for (int index = 0; index < 3; index++) {
+        assert_int_equal(yoke_arena_reserve(&fixture.arena, 6400, 0, &blocks[index]), 0);
+        yoke_arena_commit(&fixture.arena, blocks[index], true);
+    }
+    assert_int_equal(yoke_arena_free(&fixture.arena, blocks[1]), 0);
+    fixture.arena.groups[20].tagged = 1; /* only a search that goes too far sees this */
+    found = blocks[2] + 1;
+    assert_false(yoke_arena_next_tagged(&fixture.arena, &found));
+
+    /* No other value of the word hides a block. */
+    for (uint32_t top = 0; top <= fixture.arena.granules + 1; top++) {
+        fixture.arena.header->top = top;
+        found = blocks[0] + 1;
+        assert_true(yoke_arena_next_tagged(&fixture.arena, &found));
+        assert_int_equal(found, blocks[2]);
+    }
+    tear_down(&fixture);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -257,6 +283,7 @@ int main(void)
         cmocka_unit_test(follows_the_model),
         cmocka_unit_test(repair_undoes_a_reservation_and_writes_to_free_memory),
         cmocka_unit_test(stays_inside_when_scribbled_on),
+        cmocka_unit_test(the_search_for_tags_ends_at_the_top),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
