@@ -7,7 +7,7 @@ endif()
 
 enable_language(CXX)
 yoke_glob(peer_sources *.c *.cpp)
-list(FILTER peer_sources EXCLUDE REGEX "/bench/(bios|linking|keystone|trace|caches|rpmsg|offload)/[^/]*$")
+list(FILTER peer_sources EXCLUDE REGEX "/bench/(bios|linking|keystone|trace|caches|rpmsg|offload|sweep)/[^/]*$")
 yoke_program(bench-pipeline TARGET native OUTPUT pipeline SOURCES caches/pipeline.c)
 yoke_program(bench-pipeline-checked TARGET checked OUTPUT pipeline-checked SOURCES caches/pipeline.c)
 yoke_program(bench-kernels TARGET native OUTPUT kernels SOURCES ../tests/profile/kernels.c)
@@ -50,3 +50,5 @@ yoke_program(bench-records-yoke TARGET native OUTPUT records-yoke SOURCES trace/
 yoke_program(bench-records-lttng TARGET native OUTPUT records-lttng SOURCES trace/records.c
              OPTIONS -DWITH_LTTNG "-I${CMAKE_CURRENT_SOURCE_DIR}/trace" LIBRARIES PkgConfig::LTTNG)
 add_dependencies(bench bench-records-yoke bench-records-lttng)
+
+add_subdirectory(sweep)
