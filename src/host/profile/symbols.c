@@ -37,7 +37,7 @@ static void sort_symbols(struct symbols *symbols)
         GElf_Addr address;
         const char *name =
             dwfl_module_getsym_info(symbols->module, index, &symbol, &address, NULL, NULL, NULL);
-        if (!name || !symbol.st_size || symbol.st_shndx == SHN_UNDEF)
+        if (!name || !symbol.st_size || symbol.st_shndx == SHN_UNDEF || strstr(name, ".localalias"))
             continue;
         if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC) /* without Arm's Thumb bit */
             symbols->sorted[symbols->count++] = (struct symbol){address & ~UINT64_C(1), symbol.st_size, name};
