@@ -193,15 +193,26 @@ static int take_chain(struct reader *reader, const struct yoke_wire_outlet *outl
     return position == taken ? YOKE_OK : YOKE_ERROR_CORRUPT;
 }
 
-static void note_lane(struct reader *reader, uint32_t lane)
+/* Moves the lane to the entry after the `noted` ones, adding it if it is new. The list thus stays in the
+ * order in which collect() comes to the lanes, and a search ends at its first look. */
+static void note_lane(struct reader *reader, uint32_t lane, uint32_t *noted)
 {
-    uint32_t entry = 0;
-    while (entry < reader->lanes && yoke_peek(&reader->queue->inlets[entry].lane) != lane)
+    struct yoke_wire_queue *queue = reader->queue;
+    if (!yoke_lane(lane))
+        return;
+    uint32_t entry = *noted;
+    while (entry < reader->lanes && yoke_peek(&queue->inlets[entry].lane) != lane)
         entry++;
-    if (entry == reader->lanes && entry < yoke_local.layout.members && yoke_lane(lane)) {
-        yoke_poke(&reader->queue->inlets[reader->lanes++].lane, lane);
+    if (entry >= yoke_local.layout.members)
+        return;
+    if (entry != *noted || entry == reader->lanes) {
+        yoke_poke(&queue->inlets[entry].lane, yoke_peek(&queue->inlets[*noted].lane));
+        yoke_poke(&queue->inlets[*noted].lane, lane);
+        if (entry == reader->lanes)
+            reader->lanes++;
         next_lane(reader);
     }
+    ++*noted;
 }
 
 static int collect(struct reader *reader)
@@ -210,12 +221,13 @@ static int collect(struct reader *reader)
     yoke_poke(&queue->attention, 0);
     yoke_port_fence(); /* `attention` before the outlets, so that a sender whom we miss sets it again */
     int result = YOKE_OK;
+    uint32_t noted = 0;
     for (uint32_t member = yoke_members_used(); member--;) {
         const struct yoke_wire_outlet *outlet = yoke_outlet(member, reader->handle);
         if (yoke_load(&outlet->queue) != reader->handle)
             continue;
         if (YOKE_PORT_LANES)
-            note_lane(reader, yoke_peek(&outlet->lane));
+            note_lane(reader, yoke_peek(&outlet->lane), &noted);
         if (take_chain(reader, outlet, &queue->inlets[member].taken) < 0)
             result = YOKE_ERROR_CORRUPT;
     }

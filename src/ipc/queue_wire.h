@@ -36,7 +36,7 @@ struct yoke_wire_queue {
     YOKE_LINE yoke_word listed; /* messages that it has moved to its lists */
     struct {
         yoke_word taken; /* by member: the `count` up to which the reader has its chain */
-        yoke_word lane;  /* in no member's order: the reader's own list of the lanes that it polls */
+        yoke_word lane;  /* not by member: the reader's own list of the lanes that it polls */
     } inlets[];
 };
 YOKE_WIRE_SIZE(struct yoke_wire_queue, 640);

@@ -4,8 +4,8 @@
 #include <signal.h>
 #include <sys/wait.h>
 
-#include "base/shared.h"
 #include "harness/harness.h"
+#include "ipc/lane.h"
 
 enum {
     IN_LINE = 3,
@@ -15,6 +15,16 @@ enum {
 
 static yoke_gate gate;
 static yoke_heap heap;
+static yoke_pool pool;
+static yoke_queue queue;
+
+static void kill_children(const int *children, int count)
+{
+    for (int child = 0; child < count; child++) {
+        kill(children[child], SIGKILL);
+        CHECK_EQUAL(waitpid(children[child], NULL, 0), children[child]);
+    }
+}
 
 static void enter_for_good(uint32_t unused)
 {
@@ -46,10 +56,7 @@ static void a_gate_wakes_only_the_first_in_line(void)
         AWAIT(yoke_gate_describe(gate, &info) == YOKE_OK && info.holder >= 0 && info.waiting == child);
     }
     AWAIT(sleeps_through_a_visit(announced(A)));
-    for (int child = 0; child < IN_LINE; child++) {
-        kill(children[child], SIGKILL);
-        CHECK_EQUAL(waitpid(children[child], NULL, 0), children[child]);
-    }
+    kill_children(children, IN_LINE);
     CHECK_OK(yoke_gate_close(gate));
 }
 
@@ -78,6 +85,33 @@ static void a_crowd_gets_through_a_private_gate(void)
     CHECK_OK(yoke_heap_close(heap));
 }
 
+static void put_once(uint32_t number)
+{
+    CHECK_OK(yoke_pool_open_handle(pool));
+    put_number(queue, pool, number);
+    announce(number);
+    yoke_sleep_until(YOKE_FOREVER);
+}
+
+/* Otherwise each visit would search the list for each sender. */
+static void a_reader_lists_lanes_in_the_order_of_its_visits(void)
+{
+    int children[CROWD];
+    pool = shared_pool(A, 64, 2 * CROWD);
+    queue = shared_queue(A);
+    if (role != A || IS_CHECKED)
+        return;
+    for (uint32_t child = 0; child < CROWD; child++) {
+        children[child] = start_member(put_once, child + 1);
+        AWAIT(announced(A) == child + 1);
+        CHECK_EQUAL(get_number(queue), child + 1);
+    }
+    const struct yoke_wire_queue *wire = yoke_queue_at(yoke_handle_index(queue));
+    for (uint32_t entry = 1; entry < CROWD; entry++)
+        CHECK(yoke_peek(&wire->inlets[entry - 1].lane) > yoke_peek(&wire->inlets[entry].lane));
+    kill_children(children, CROWD);
+}
+
 static uint32_t announcements_of(const char *name)
 {
     uint32_t before = yoke_load(&yoke_local.header->names_added);
@@ -97,4 +131,4 @@ static void only_a_name_that_was_missed_is_announced(void)
 }
 
 CASES(CASE(a_gate_wakes_only_the_first_in_line), CASE(a_crowd_gets_through_a_private_gate),
-      CASE(only_a_name_that_was_missed_is_announced))
+      CASE(a_reader_lists_lanes_in_the_order_of_its_visits), CASE(only_a_name_that_was_missed_is_announced))
