@@ -9,7 +9,7 @@
 #include <yoke/core.h>
 #include <yoke/wait.h>
 
-#define BATCH_NANOSECONDS 40000000u
+#define BATCH_NANOSECONDS 20000000u
 
 static uint64_t long_enough = BATCH_NANOSECONDS;
 static uint64_t picoseconds;

@@ -104,7 +104,7 @@ static void matches(uint32_t count)
 const struct shape shapes[] = {
     {"MessageQ message, by bytes", message_bytes, SMALL, SIZED(8 * MIB, MIB)},
     {"MessageQ mixed priorities, by depth", message_depth, 100, SIZED(1000000, 10000)},
-    {"MessageQ's life, by queues", queue_lives, 10, SIZED(10000, 16)},
+    {"MessageQ's life, by queues", queue_lives, 10, SIZED(5000, 16)},
     {"NameServer name's life, by names", names, 10, SIZED(20000, 200)},
     {"NameServer_match, by names", matches, 10, SIZED(20000, 200)},
     {0},
