@@ -3,11 +3,20 @@
 
 #include "host/directory/internal.h"
 
-/* `rows` is an object, so that blocks which are alike share a row. A `boot` of 0 is not known. */
-static void count(json_t *rows, const struct object *object, const char *use, uint32_t core, uint32_t boot)
+/* Blocks that lie together are mostly alike, and finding a row costs twenty times as much as looking at one.
+ */
+static struct last_row {
+    const struct object *object;
+    const char *use;
+    uint32_t core, boot;
+    json_t *blocks;
+} last;
+
+/* Gives a row's count. `rows` is an object, so that blocks which are alike share a row. A `boot` of 0 is not
+ * known. */
+static json_t *find_row(json_t *rows, const struct object *object, const char *use, uint32_t core,
+                        uint32_t boot)
 {
-    if (core >= yoke_local.layout.cores)
-        return;
     char key[64];
     snprintf(key, sizeof key, "%x %s %u %u", object->handle, use, core, boot);
     uint32_t changes = directory.cores[core].changes;
@@ -18,8 +27,16 @@ static void count(json_t *rows, const struct object *object, const char *use, ui
                                       "core", directory.system->cores[core].name, "boot",
                                       boot ? json_integer(boot) : NULL, "ended",
                                       boot || ended ? json_boolean(ended) : NULL, "blocks", 0));
-    json_t *blocks = json_object_get(json_object_get(rows, key), "blocks");
-    json_integer_set(blocks, json_integer_value(blocks) + 1);
+    return json_object_get(json_object_get(rows, key), "blocks");
+}
+
+static void count(json_t *rows, const struct object *object, const char *use, uint32_t core, uint32_t boot)
+{
+    if (core >= yoke_local.layout.cores)
+        return;
+    if (object != last.object || use != last.use || core != last.core || boot != last.boot)
+        last = (struct last_row){object, use, core, boot, find_row(rows, object, use, core, boot)};
+    json_integer_set(last.blocks, json_integer_value(last.blocks) + 1);
 }
 
 void holdings_count_raw(json_t *rows, const struct object *object, uint32_t core)
@@ -49,6 +66,7 @@ void holdings_count_message(json_t *rows, const struct object *object, const str
 json_t *holdings_describe(void)
 {
     json_t *by_key = json_object(), *rows = json_array(), *row;
+    last = (struct last_row){0};
     for (struct object *object = object_next(NULL); object; object = object_next(object)) {
         if (object->kind->count_blocks)
             object->kind->count_blocks(object, by_key);
