@@ -16,3 +16,7 @@ foreach(target IN LISTS YOKE_FIRMWARE_TARGETS ITEMS native)
     sweep_program(bios ${target} bios.c API bios)
     sweep_program(ameba ${target} ameba.c API ameba)
 endforeach()
+
+yoke_program(sweep-spu TARGET native OUTPUT spu.spe SOURCES spu.c API spu OPTIONS -ffreestanding -fbuiltin)
+sweep_program(spe native spe.c API spe)
+yoke_embed(sweep-spe-native sweep_spu sweep-spu)

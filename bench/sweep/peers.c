@@ -1,10 +1,13 @@
 /* The native API among threads and processes. Each peer process is a core of its own. */
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
 #include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "native.h"
@@ -212,6 +215,35 @@ static void attach_by_blocks(uint32_t count)
         attach_again();
 }
 
+static void time_status(uint32_t items)
+{
+    posix_spawn_file_actions_t silence;
+    posix_spawn_file_actions_init(&silence);
+    posix_spawn_file_actions_addopen(&silence, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    sweep_use_the_clock();
+    while (sweep_repeats(items)) {
+        pid_t process;
+        int status;
+        MUST(-posix_spawnp(&process, "yoke", &silence, NULL, (char *[]){"yoke", "status", NULL}, environ));
+        MUST(waitpid(process, &status, 0));
+        MUST(-status);
+    }
+}
+
+static void status_by_queues(uint32_t count)
+{
+    new_queues(count);
+    time_status(count);
+}
+
+static void status_by_held_blocks(uint32_t count)
+{
+    pool = new_pool(SMALL, count);
+    for (uint32_t held = 0; held < count; held++)
+        MUST(yoke_pool_alloc(pool, SMALL, YOKE_NO_WAIT, &(void *){NULL}));
+    time_status(count);
+}
+
 const struct shape shapes[] = {
     {"message, by sending threads", sending_threads, 1, 16},
     {"message, by sending processes", sending_processes, 1, 16},
@@ -225,6 +257,8 @@ const struct shape shapes[] = {
     {"name's life, by cores awaiting another", name_beside_waiters, 1, YOKE_CORES_MAX - 1},
     {"attach and detach, by cores", attach_by_cores, 1, YOKE_CORES_MAX - 1},
     {"attach and detach, by pool blocks", attach_by_blocks, 100, 1000000},
+    {"status of a queue, by queues", status_by_queues, 100, 10000},
+    {"status of a held block, by blocks", status_by_held_blocks, 10000, 1000000},
     {0},
 };
 

@@ -19,6 +19,12 @@ static uint64_t picoseconds;
 
 static clockid_t clocks[YOKE_CORES_MAX + 2] = {CLOCK_PROCESS_CPUTIME_ID};
 static unsigned clock_count = 1;
+static bool by_the_clock;
+
+void sweep_use_the_clock(void)
+{
+    by_the_clock = true;
+}
 
 void sweep_count_process(pid_t process)
 {
@@ -27,6 +33,8 @@ void sweep_count_process(pid_t process)
 
 static uint64_t time_spent(void)
 {
+    if (by_the_clock)
+        return yoke_now();
     uint64_t sum = 0;
     for (unsigned index = 0; index < clock_count; index++) {
         struct timespec time;

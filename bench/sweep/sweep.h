@@ -35,6 +35,9 @@ bool sweep_repeats(uint32_t items);
 #ifdef __linux__
 /* Counts this process's CPU time too, beside the caller's and the supervisor's. */
 void sweep_count_process(pid_t process);
+
+/* For work in processes that cannot be counted. */
+void sweep_use_the_clock(void);
 #endif
 
 /* Ends the program if a call gives a negative result or NULL. */
