@@ -1,5 +1,5 @@
 # What a user does before running anything: install, compile, check.
-foreach(name cc check debian fetch freestanding help install new shared)
+foreach(name cc check debian fetch freestanding help install new readme shared)
     add_test(NAME toolchain.${name}
              COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh" "${PROJECT_BINARY_DIR}" ${YOKE_FIRMWARE_TARGETS})
 endforeach()
