@@ -53,7 +53,9 @@ _yoke() {
     if [[ $word == = ]]; then word=; fi
 
     local help options value names=''
-    help=$("$yoke" "$command" --help 2>/dev/null) || return 0
+    local called=("$command")
+    if [[ $command == bench && " ${COMP_WORDS[*]:2:COMP_CWORD-2} " == *" topology "* ]]; then called+=(topology); fi
+    help=$("$yoke" "${called[@]}" --help 2>/dev/null) || return 0
     options=$(_yoke_options <<<"$help")
     value=$(option=$previous awk '$1 == ENVIRON["option"] { print $2 }' <<<"$options")
     if [[ $previous == --api ]]; then
@@ -66,6 +68,8 @@ _yoke() {
         return 0
     elif [[ $word == -* ]]; then
         _yoke_offer "$word" < <(cut -d ' ' -f 1 <<<"$options")
+    elif [[ ${called[*]} == bench ]]; then
+        _yoke_offer "$word" < <({ echo topology && "$yoke" bench --list; } | awk '{ sub(/:$/, "", $1); print $1 }' | sort -u)
     elif [[ ${help%%$'\n'*} == *CORE* ]]; then
         names=cores
     fi

@@ -48,3 +48,8 @@ offers 'run restart' help r
 offers '' stop -f ''
 offers '' run -- --
 offers '' cc ''
+offers topology bench to
+offers yoke-batch bench one-way yoke-b
+offers trip-4k bench -r 3 trip-4
+offers --cores bench topology --c
+offers '' bench topology ''
