@@ -1,3 +1,6 @@
+# Seven cores each sum a share, and core 0 checks the total. Build and run with:
+#   yoke cc --api keystone -O2 sum.c -o sum
+#   yoke run
 board: c6678
 cores:
   - {name: CORE0, program: ./sum}
