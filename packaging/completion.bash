@@ -11,7 +11,7 @@ _yoke_offer() {
 
 # Prints "OPTION VALUE" for each spelling of each option in a help text. A flag has no VALUE.
 _yoke_options() {
-    local line pattern='^ {2,6}((-[a-zA-Z?]), )?(--[a-z-]+)([= ]([A-Z]+))?( |$)'
+    local line pattern='^ {2,6}((-[a-zA-Z?]), )?(--[a-z-]+)([= ]([A-Z]+)[,.]*)?( |$)'
     while IFS= read -r line; do
         [[ $line =~ $pattern ]] || continue
         printf '%s %s\n' "${BASH_REMATCH[3]}" "${BASH_REMATCH[5]}"
