@@ -20,6 +20,7 @@
 #include <yoke/frame.h>
 #include <yoke/gate.h>
 #include <yoke/heap.h>
+#include <yoke/inbox.h>
 #include <yoke/list.h>
 #include <yoke/memory.h>
 #include <yoke/message.h>

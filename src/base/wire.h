@@ -42,6 +42,7 @@ enum yoke_kind {
     YOKE_KIND_STREAM_READER, /* the ends of a stream, which only their own member knows */
     YOKE_KIND_STREAM_WRITER,
     YOKE_KIND_SERVICE, /* an RPMsg endpoint, which only its own member knows */
+    YOKE_KIND_INBOX,
     YOKE_KINDS = 16
 };
 

@@ -34,6 +34,7 @@ struct pace_lines {
 struct pace {
     const volatile void *next_slot; /* of the lane that this thread put to last */
     uint32_t burst;                 /* messages taken since the lane was last found empty */
+    uint32_t sent;                  /* to inboxes, since one had to be waited for */
     uint32_t looks;                 /* in vain, since then */
     uint32_t patience;              /* how long an answer takes */
     uint32_t received;              /* how many things had to be waited for */
@@ -77,12 +78,18 @@ YOKE_HOT void pace_found_empty(bool will_spin)
     yoke_pace.looks++;
 }
 
+/* Whether this thread is in a conversation with a peer that answers at once. */
+YOKE_HOT bool pace_is_prompt(void)
+{
+    return yoke_pace.conversing && yoke_pace.patience < PACE_STEPS_MAX;
+}
+
 /* A conversation goes round the same few blocks. While the guess is wrong, each arrival tries another period.
  */
 YOKE_HOT void pace_received(struct pace_lines lines)
 {
     bool prompt = yoke_pace.patience < PACE_STEPS_MAX;
-    if (yoke_pace.conversing && prompt)
+    if (pace_is_prompt())
         yoke_port_prefetch(yoke_pace.next_slot);
     if (yoke_pace.looks > 1 && prompt)
         yoke_pace.patience += PACE_RISE;

@@ -90,6 +90,7 @@ extern volatile uint32_t yoke_doorbell_session;
 #define YOKE_PORT_HAS_HEAVY_FENCE 0
 #define YOKE_PORT_FAST_PATHS 0
 #define YOKE_PORT_LANES 0
+#define YOKE_PORT_COPIES_FREELY 0
 #define YOKE_PORT_ROUTES 1u
 #define YOKE_PORT_THREADS 0
 #define YOKE_PORT_DETACH_RELEASES 0

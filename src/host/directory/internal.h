@@ -187,6 +187,7 @@ extern const struct kind frame_pool_kind, frame_queue_kind, frame_end_kind;
 extern const struct kind gate_kind;
 extern const struct kind heap_kind;
 extern const struct kind list_kind;
+extern const struct kind inbox_kind;
 
 bool objects_open(void);
 void objects_close(void);

@@ -13,6 +13,7 @@ static const struct kind *const kinds[YOKE_KINDS] = {
     [YOKE_KIND_GATE] = &gate_kind,
     [YOKE_KIND_HEAP] = &heap_kind,
     [YOKE_KIND_LIST] = &list_kind,
+    [YOKE_KIND_INBOX] = &inbox_kind,
 };
 
 static struct handles handles;

@@ -18,6 +18,13 @@
     1 /* yoke_port_detach() has the supervisor release what the member holds \
        */
 
+/* Whether shared memory takes any access and needs no upkeep. A board may map it as device memory. */
+#if defined(__x86_64__) && !defined(YOKE_CHECKED)
+#define YOKE_PORT_COPIES_FREELY 1
+#else
+#define YOKE_PORT_COPIES_FREELY 0
+#endif
+
 #define YOKE_THREAD_LOCAL _Thread_local
 #define YOKE_HOT static inline __attribute__((always_inline))
 #define YOKE_COLD static __attribute__((noinline))
