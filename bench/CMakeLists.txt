@@ -7,7 +7,7 @@ endif()
 
 enable_language(CXX)
 yoke_glob(peer_sources *.c *.cpp)
-list(FILTER peer_sources EXCLUDE REGEX "/bench/(bios|linking|keystone|trace|caches|rpmsg|offload|sweep)/[^/]*$")
+list(FILTER peer_sources EXCLUDE REGEX "/bench/(bios|launch|linking|keystone|trace|caches|rpmsg|offload|sweep)/[^/]*$")
 yoke_program(bench-pipeline TARGET native OUTPUT pipeline SOURCES caches/pipeline.c)
 yoke_program(bench-pipeline-checked TARGET checked OUTPUT pipeline-checked SOURCES caches/pipeline.c)
 yoke_program(bench-kernels TARGET native OUTPUT kernels SOURCES ../tests/profile/kernels.c)
@@ -18,6 +18,7 @@ add_custom_command(OUTPUT kernels-instrumented
 add_custom_target(bench-kernels-instrumented DEPENDS kernels-instrumented)
 yoke_program(bench-bios TARGET native OUTPUT yoke-bench-bios API bios
              SOURCES bios/task.c syslink_streams_side.c ../src/bench/payload.c)
+yoke_program(bench-brief-core TARGET native OUTPUT brief-core SOURCES launch/core.c)
 yoke_program(bench-rpmsg-echo TARGET native OUTPUT rpmsg-echo SOURCES rpmsg/echo.c)
 yoke_program(bench-offload-core TARGET native OUTPUT offload-core SOURCES offload/core.c API offload-core)
 yoke_program(bench-median TARGET native OUTPUT median.spe SOURCES ../examples/cell/spu.c API spu
@@ -25,13 +26,14 @@ yoke_program(bench-median TARGET native OUTPUT median.spe SOURCES ../examples/ce
 yoke_program(bench TARGET native OUTPUT yoke-bench SOURCES ${peer_sources} ../examples/cell/filter.c
              API syslink spe
              OPTIONS "-DBENCH_BIOS_PROGRAM=\"${CMAKE_CURRENT_BINARY_DIR}/yoke-bench-bios\""
+                     "-DBENCH_BRIEF_CORE=\"${CMAKE_CURRENT_BINARY_DIR}/brief-core\""
                      "-DBENCH_KERNELS=\"${CMAKE_CURRENT_BINARY_DIR}/kernels\""
                      "-DBENCH_PIPELINE=\"${CMAKE_CURRENT_BINARY_DIR}/pipeline\""
                      "-DBENCH_RPMSG_ECHO=\"${CMAKE_CURRENT_BINARY_DIR}/rpmsg-echo\""
                      "-DBENCH_OFFLOAD_CORE=\"${CMAKE_CURRENT_BINARY_DIR}/offload-core\""
              LIBRARIES yoke-harness PkgConfig::PEERS iceoryx_binding_c::iceoryx_binding_c)
 add_dependencies(bench yoke-cli bench-rpmsg-echo yoke-check-caches bench-pipeline bench-pipeline-checked bench-bios)
-add_dependencies(bench bench-kernels bench-kernels-instrumented)
+add_dependencies(bench bench-brief-core bench-kernels bench-kernels-instrumented)
 yoke_embed(bench bench_core bench-offload-core)
 yoke_embed(bench median_program bench-median)
 if(YOKE_HAS_WINDOWS)

@@ -13,6 +13,7 @@
 #include <ti/syslink/SysLink.h>
 #include <unistd.h>
 
+#include "bench/floor.h"
 #include "syslink.h"
 #include "syslink_host.h"
 
@@ -225,13 +226,15 @@ static void run_events(struct bench_side *side, uint64_t count, uint64_t *stamps
         continue;
 }
 
-BENCH_SCENARIO(.name = "messageq-trip", .title = "MessageQ round trip", .order = 200, TRIP)
+BENCH_SCENARIO(.name = "messageq-trip", .title = "MessageQ round trip", .order = 200, TRIP,
+               .targets[1] = {BENCH_AT_MOST, "syslink", "floor", 1.5})
 BENCH_SCENARIO(.name = "messageq-one-way", .title = "MessageQ one way", .unit = "ns per message",
                .order = 201, .depth = BENCH_DEPTH, PAIR)
 BENCH_SCENARIO(.name = "notify-trip", .title = "Notify round trip", .order = 202, TRIP)
 BENCH_SCENARIO(.name = "notify-one-way", .title = "Notify one way", .unit = "ns per event", .order = 203,
                .depth = 1, PAIR)
 
+BENCH_ROW(.scenario = "messageq-trip", FLOOR_WORDS)
 BENCH_ROW(.scenario = "messageq-trip", .open = open_queues, .run = native_laps, NATIVE)
 BENCH_ROW(.scenario = "messageq-trip", .open = open_message_q, .run = run_message_q, SYSLINK)
 BENCH_ROW(.scenario = "messageq-one-way", .open = open_queues, .run = native_one_way, NATIVE)

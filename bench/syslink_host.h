@@ -12,7 +12,7 @@ void close_syslink(struct bench_side *side);
 /* Fields of the scenarios and rows. */
 #define PAIR                                                       \
     .sides = 2, .size = BENCH_SMALL, .by_state = true, .slack = 5, \
-    .targets = {{BENCH_AT_MOST, "syslink", "yoke", 1.15}}
+    .targets[0] = {BENCH_AT_MOST, "syslink", "yoke", 1.1}
 #define TRIP PAIR, .unit = "ns", .depth = 1, .trips = true
 
 #define NATIVE                                                                                            \

@@ -23,6 +23,15 @@ struct floor_lines {
 /* Makes `count` round trips, spread over the places. Both sides call it. */
 void floor_trips(struct floor_lines *lines, int side, uint64_t count, uint64_t *stamps);
 
+static inline void floor_run(struct bench_side *side, uint64_t count, uint64_t *stamps)
+{
+    floor_trips(side->shared, side->index, count, stamps);
+}
+
+/* Fields of its row. */
+#define FLOOR_WORDS \
+    .contender = "floor", .description = "one word each way in two cache lines", .run = floor_run
+
 /* Nanoseconds for a round trip at the median place. Both sides call it. */
 double floor_probe(struct floor_lines *lines, int side);
 

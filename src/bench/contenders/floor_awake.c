@@ -5,14 +5,8 @@
 #include "bench/floor.h"
 #include "bench/messaging.h"
 
-static void run_words(struct bench_side *side, uint64_t count, uint64_t *stamps)
-{
-    floor_trips(side->shared, side->index, count, stamps);
-}
-
-#define WORDS .contender = "floor", .description = "one word each way in two cache lines", .run = run_words
-BENCH_ROW(.scenario = "trip", WORDS)
-BENCH_ROW(.scenario = "event", WORDS)
+BENCH_ROW(.scenario = "trip", FLOOR_WORDS)
+BENCH_ROW(.scenario = "event", FLOOR_WORDS)
 
 BENCH_INLINE uint64_t await_above(struct floor_word *word, uint64_t least)
 {
