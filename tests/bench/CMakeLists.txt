@@ -15,3 +15,7 @@ else()
 endif()
 add_bench_test(endings endings.sh ${command})
 add_bench_test(topology topology.sh $<TARGET_FILE:yoke-cli>)
+
+# If it fails, run the command at the top of bench/chart.
+add_test(NAME bench.chart COMMAND sh -c "bench/chart docs/performance.md | cmp - docs/performance.svg"
+         WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
