@@ -19,4 +19,10 @@ foreach(target IN LISTS YOKE_TARGETS)
     endforeach()
 endforeach()
 
+yoke_program(bios-storm-host TARGET native SOURCES storm_host.c)
+foreach(target IN LISTS YOKE_FIRMWARE_TARGETS)
+    yoke_program(bios-storm-${target} TARGET ${target} SOURCES storm.c API bios OUTPUT ${target}/storm)
+    add_script_test(storm.${target} storm.sh ${target} "${CMAKE_CURRENT_BINARY_DIR}")
+endforeach()
+
 add_script_test(cc cc.sh native ${YOKE_FIRMWARE_TARGETS})

@@ -24,10 +24,29 @@ static void set_canaries(struct yoke_port_context *context)
 }
 
 static struct yoke_port_context first;
+static yoke_port_interrupt *scheduler;
+static volatile bool interrupted; /* of the current context */
+static bool missed;
+
+bool yoke_bare_begin_interrupt(void)
+{
+    missed = interrupted;
+    interrupted = true;
+    if (missed)
+        scheduler(false);
+    return !missed;
+}
+
+bool yoke_bare_end_interrupt(void)
+{
+    interrupted = false;
+    return missed;
+}
 
 struct yoke_port_context *yoke_port_start_tasks(yoke_port_interrupt *interrupt)
 {
     set_canaries(&first);
+    scheduler = interrupt;
     yoke_bare_route_interrupts(interrupt);
     return &first;
 }
@@ -60,7 +79,10 @@ void yoke_port_context_switch(struct yoke_port_context *from, struct yoke_port_c
     if (overflowed)
         yoke_bare_end(YOKE_ENDING_STACK_OVERFLOW, 0, 0);
     int error = errno;
+    bool was_interrupted = interrupted;
+    interrupted = false; /* for a new context, which does not start here */
     yoke_bare_swap(&from->stack_pointer, to->stack_pointer);
+    interrupted = was_interrupted;
     errno = error;
 }
 

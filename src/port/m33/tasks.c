@@ -55,19 +55,29 @@ __attribute__((naked, used)) static void run_scheduler(void)
 
 __attribute__((naked)) static void divert(void)
 {
-    __asm__("sub sp, #32\n"
+    __asm__("push {r0, lr}\n"
+            "bl yoke_bare_begin_interrupt\n"
+            "pop {r1, lr}\n"
+            "cbz r0, 1f\n"
+            "sub sp, #32\n"
             "ldr r0, =run_scheduler\n"
             "bic r0, #1\n"
             "mov r1, #0x01000000\n" /* the status: Thumb state */
             "strd r0, r1, [sp, #24]\n"
-            "bx lr\n"
+            "1: bx lr\n"
             ".ltorg");
+}
+
+__attribute__((used)) static void end_interrupt(void)
+{
+    if (yoke_bare_end_interrupt())
+        INTERRUPT_CONTROL = PEND_SERVICE;
 }
 
 __attribute__((naked)) static void resume(void)
 {
     __asm__("add sp, #32\n"
-            "bx lr");
+            "b end_interrupt");
 }
 
 /* The stack that faults are reported on lies below every task's limit. */

@@ -56,9 +56,13 @@ void yoke_port_ring_handler(yoke_time deadline)
     uint32_t status;
     READ_CSR(mepc, pc);
     READ_CSR(mstatus, status);
-    SET_BITS(mstatus, MSTATUS_INTERRUPTS);
-    scheduler(true);
-    WRITE_CSR(mstatus, status);
+    while (yoke_bare_begin_interrupt()) {
+        SET_BITS(mstatus, MSTATUS_INTERRUPTS);
+        scheduler(true);
+        WRITE_CSR(mstatus, status);
+        if (!yoke_bare_end_interrupt())
+            break;
+    }
     WRITE_CSR(mepc, pc);
 }
 
