@@ -12,7 +12,7 @@
 
 /* One try at what is being waited for. YOKE_ERROR_TIMEOUT means not yet; anything else ends the wait.
  * `channels` is NULL except on the last try before each sleep. That try may first pass it to
- * yoke_signal_watch(), and must not take any shortcut that relies on a hint. */
+ * yoke_signal_watch(), and must see every change whose notify has begun. */
 typedef int yoke_attempt(void *context, uint32_t *channels);
 
 /* Repeats `attempt` until it ends the wait, the deadline passes or the supervisor is gone. It sleeps on

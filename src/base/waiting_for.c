@@ -5,6 +5,8 @@ static YOKE_THREAD_LOCAL uint32_t taken; /* this thread's slots, a bit each */
 
 void yoke_waits_add(uint32_t what)
 {
+    if (taken >> (YOKE_WIRE_WAITS - 1))
+        return; /* it has found them all in use */
     for (uint32_t slot = 0; yoke_local.self && slot < YOKE_WIRE_WAITS; slot++) {
         yoke_word *word = &yoke_local.self->waits[slot];
         uint32_t shown = yoke_peek(word);

@@ -399,7 +399,9 @@ YOKE_COLD int take_thoroughly(const struct visit *visit, uint32_t *channels, siz
         }
         uint32_t loss = yoke_load(&reader->queue->loss); /* before the messages that the peer left */
         bool peer_gone = loss > reader->loss;
-        if (result == YOKE_OK && (channels || peer_gone || yoke_peek(&reader->queue->attention)))
+        /* `attention` will do even before a sleep: whoever sets it wakes us afterwards, and the supervisor
+         * does both for a sender that has died. */
+        if (result == YOKE_OK && (peer_gone || yoke_peek(&reader->queue->attention)))
             result = collect(reader);
         while (result == YOKE_OK && taken < visit->capacity) {
             result = take(reader, visit->messages ? &visit->messages[taken] : NULL);

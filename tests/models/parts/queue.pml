@@ -223,7 +223,7 @@ inline accept()
     store(STATE(found), WITH_READER)
 }
 
-/* Gets that never wait, and so rely on `attention`: take_thoroughly() and take(), or take_from_run(). */
+/* Gets, which rely on `attention`: take_thoroughly() and take(), or take_from_run(). */
 proctype reader(byte me)
 {
     byte ahead, backlog, chain, found, newest, position, left, number;
