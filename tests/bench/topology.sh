@@ -19,7 +19,8 @@ awk 'function near(a, b, terms) { return a - b <= 0.051 * terms && b - a <= 0.05
 (($(grep -c '<circle' topology.svg) == 3 * 8 + 4))
 if grep -qiw 'nan\|inf' topology.svg; then exit 1; fi
 
-for refused in --cores=1 --cores=65 '--cores=2,' --work=-1 --work=nan --time=0 --output=missing/picture.svg; do
-    if "$1" bench topology --cores 2 --time 1 "$refused" >/dev/null 2>error; then exit 1; fi
+for refused in --cores=1 --cores=65 '--cores=2,' --work=-1 --work=nan --time=0 --output=missing/picture.svg --output=.; do
+    if "$1" bench topology --cores 2 --time 1 "$refused" >report 2>error; then exit 1; fi
+    [ ! -s report ] # it has not measured
     grep -q 'takes\|cannot write' error
 done

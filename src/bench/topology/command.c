@@ -1,9 +1,12 @@
 /* The command line of `yoke bench topology`. */
 #include <argp.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "bench/topology/experiment.h"
 
@@ -85,6 +88,21 @@ static const struct argp parser = {
     .doc = "Compares a master and its workers with a chain of cores, through interrupts and through queues.",
 };
 
+/* Leaves an earlier picture as it is, and no empty file, in case the measurement fails. */
+static bool can_write(const char *path)
+{
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL, 0666);
+    if (file >= 0)
+        return close(file) == 0 && unlink(path) == 0;
+    struct stat status;
+    if (errno != EEXIST)
+        return false;
+    if (stat(path, &status) != 0)
+        return errno == ENOENT; /* a link to a file that is yet to be made */
+    errno = EISDIR;
+    return !S_ISDIR(status.st_mode) && access(path, W_OK) == 0;
+}
+
 static bool save_picture(const struct request *request)
 {
     FILE *file = fopen(request->picture, "w");
@@ -102,6 +120,8 @@ int experiment_main(int argc, char **argv)
         .experiment.duration = 20000000, .cores = "2,4,8,16,32,64", .picture = "topology.svg"};
     argv[0] = name;
     argp_parse(&parser, argc, argv, 0, NULL, &request);
+    if (!can_write(request.picture))
+        bench_fail("cannot write %s: %s", request.picture, strerror(errno));
     cpu_set_t allowed;
     bench_system(sched_getaffinity(0, sizeof allowed, &allowed), "list this process's CPUs");
     request.experiment.cpus = CPU_COUNT(&allowed);
