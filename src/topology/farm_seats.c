@@ -217,8 +217,8 @@ static int read_inbox(yoke_farm *farm, yoke_time deadline)
     void *messages[16];
     const int capacity = sizeof messages / sizeof *messages;
     for (bool first = true;; first = false) {
-        int count =
-            yoke_queue_get_many(farm->shape.inbox, first ? deadline : YOKE_NO_WAIT, messages, capacity);
+        int count = yoke_queue_get_many(farm->shape.inbox, first ? deadline : YOKE_NO_WAIT, messages,
+                                        (size_t)capacity);
         if (count == YOKE_ERROR_CORRUPT)
             farm->broken = count;
         if (count == YOKE_ERROR_PEER_GONE)
