@@ -1,7 +1,6 @@
 #include "cli/cli.h"
 
 #include <fcntl.h>
-#include <libgen.h>
 #include <spawn.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -9,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "host/install.h"
 #include "port/linux/protocol.h"
 
 static const char *file_option;
@@ -71,13 +71,9 @@ int cli_run_tool(char *const *command, bool quiet)
 
 const char *cli_prefix(void)
 {
-    static const char *prefix;
-    if (!prefix) {
-        char *program = realpath("/proc/self/exe", NULL);
-        if (!program)
-            exit(cli_fail("cannot find its own install through /proc/self/exe: %s", strerror(errno)));
-        prefix = dirname(dirname(program));
-    }
+    const char *prefix = install_prefix();
+    if (!prefix)
+        exit(cli_fail("cannot find its own install through /proc/self/exe: %s", strerror(errno)));
     return prefix;
 }
 

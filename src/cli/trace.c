@@ -159,10 +159,8 @@ static bool start_system(struct tracer *tracer)
 static bool reach_system(struct tracer *tracer)
 {
     const char *file = cli_system_path(NULL);
-    struct yoke_address address;
     struct yoke_cause cause;
-    yoke_protocol_address(file, &address);
-    tracer->socket = yoke_protocol_connect(&address, &cause);
+    tracer->socket = remote_try_connect(file, &cause);
     if (tracer->socket == YOKE_ERROR_NOT_FOUND)
         return start_system(tracer);
     if (tracer->socket < 0)

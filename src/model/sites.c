@@ -1,32 +1,14 @@
 /* Names places in the code, in a way that the supervisor can still resolve once the process is gone. */
 #include <fcntl.h>
-#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "model/loaded.h"
 #include "model/model.h"
 
 #define PROBES_MAX 256u
-
-struct search {
-    uintptr_t address;
-    const char *file; /* "" for the program itself */
-};
-
-static int search_object(struct dl_phdr_info *object, size_t size, void *context)
-{
-    (void)size;
-    struct search *search = context;
-    for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum; part++) {
-        if (part->p_type == PT_LOAD && search->address - object->dlpi_addr - part->p_vaddr < part->p_memsz) {
-            *search = (struct search){search->address - object->dlpi_addr, object->dlpi_name};
-            return 1;
-        }
-    }
-    return 0;
-}
 
 /* Counts from 1; 0 if there is no room. Two processes may each add the same file, which does no harm. */
 static uint16_t file_number(const char *name)
@@ -62,11 +44,11 @@ static bool claim(uint64_t *entry, uint64_t key, bool *is_new)
 
 static uint16_t enter_site(uintptr_t after, bool in_library)
 {
-    struct search search = {.address = after - 1};
-    if (!dl_iterate_phdr(search_object, &search))
+    struct loaded loaded = find_loaded(after - 1);
+    if (!loaded.segment_end)
         return SITE_UNKNOWN;
-    union shadow_site site = {.address = (uint32_t)search.address,
-                              .file = file_number(search.file),
+    union shadow_site site = {.address = (uint32_t)(loaded.address - loaded.object.dlpi_addr),
+                              .file = file_number(loaded.object.dlpi_name),
                               .core = yoke_model.core,
                               .in_library = in_library};
     uint16_t number = (uint16_t)(site.key * UINT64_C(0x9E3779B97F4A7C15) >> 48);

@@ -23,7 +23,8 @@ file(GLOB readers CONFIGURE_DEPENDS "${host}/image*.c" "${host}/system*.c")
 foreach(part board cores expression memories place settings values)
     list(APPEND readers "${host}/map/${part}.c")
 endforeach()
-fuzz_objects(shared ${readers} "${host}/layout.c" "${host}/problem.c" "${host}/spelling.c" "${host}/words.c")
+fuzz_objects(shared ${readers} "${host}/install.c" "${host}/layout.c" "${host}/problem.c"
+             "${host}/spelling.c" "${host}/words.c")
 
 set(programs "")
 foreach(name image system)

@@ -37,7 +37,7 @@ echo 'cores: [{name: HOST}]' >yoke.yaml
 expect 1 'has no memories' yoke layout
 
 # The generated files.
-system 'name: "a <b> & c"\nregions: [{name: SR-0, size: 1M, memory: PSRAM}]\nsettings: {DSP_STACK_SIZE: 0xA000}'
+system 'name: "a <b> & c é"\nregions: [{name: SR-0, size: 1M, memory: PSRAM}]\nsettings: {DSP_STACK_SIZE: 0xA000}'
 sed -i 's/name: DSP/name: DSP, mpu: [{address: 0x40000000, type: non_cacheable, access: rw}]/' yoke.yaml
 slice SR-0 0x60F00000 0x61000000
 expect 1 'cannot make the folder' yoke layout -o absent/out
@@ -48,7 +48,7 @@ expect 0 'sram_dsp_seg : org = 0x20010020, len = 0x6FFE0' cat out/DSP_xtensa.x
 expect 0 '(0x60301000, 1, XTHAL_AR_RWXrwx, XTHAL_MEM_WRITEBACK)' cat out/DSP_mpu_table.c
 expect 0 '(0x40000000, 1, XTHAL_AR_RWrw, XTHAL_MEM_NON_CACHEABLE)' cat out/DSP_mpu_table.c
 expect 0 '_memmap_seg_dram0_0_max' cat out/DSP.ld
-expect 0 'a &#60;b&#62; &#38; c' cat out/map.svg
+expect 0 'a &#60;b&#62; &#38; c é' cat out/map.svg
 cat >use.c <<'END'
 #include "out/DSP.h"
 _Static_assert(YOKE_SLICE_PSRAM_BASE == 0x60300000 && YOKE_MEMORY_DTCM1_SIZE == 131072, "");

@@ -5,6 +5,7 @@
 
 #include "host/image.h"
 #include "host/map/write.h"
+#include "host/markup.h"
 
 enum piece_kind {
     PIECE_SLICE,
@@ -131,17 +132,6 @@ void map_write_listing(FILE *out, const struct system *system, map_usage used)
     }
 }
 
-/* Names may hold any bytes, and XML takes neither control characters nor broken UTF-8. */
-static void write_text(FILE *out, const char *text)
-{
-    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
-        if (*byte == '<' || *byte == '>' || *byte == '&')
-            fprintf(out, "&#%d;", *byte);
-        else
-            fputc(*byte < ' ' || *byte > '~' ? '?' : *byte, out);
-    }
-}
-
 enum {
     COLUMN = 250,
     BOX = 150,
@@ -161,7 +151,7 @@ static void draw_piece(FILE *out, const struct piece *piece, uint32_t base, int 
                 piece->used >= piece->size ? height : 1 + (int)(piece->used * (height - 1) / piece->size));
     fprintf(out, "<text x='%d' y='%d'>0x%08X</text>\n<text x='%d' y='%d'>", x + 5, y + 10,
             base + piece->offset, x + LABEL + 10, y + 16);
-    write_text(out, *piece->name ? piece->name : kind_names[piece->kind]);
+    markup_write_text(out, *piece->name ? piece->name : kind_names[piece->kind]);
     fprintf(out, " %u%s</text>\n", piece->size % 1024 ? piece->size : piece->size / 1024,
             piece->size % 1024 ? " B" : "K");
 }
@@ -178,14 +168,14 @@ void map_write_svg(FILE *out, const struct system *system, map_usage used)
             "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' font-family='monospace' "
             "font-size='12'>\n<title>Memories of ",
             system->map->count * COLUMN, TOP + SHARED_HEIGHT + most * LEAST_HEIGHT + 10);
-    write_text(out, system->name);
+    markup_write_text(out, system->name);
     fputs("</title>\n<rect width='100%' height='100%' fill='white'/>\n", out);
     for (int index = 0; index < system->map->count; index++) {
         const struct system_memory *memory = &system->map->memories[index];
         cut_into_pieces(system, index, used, &pieces);
         int x = index * COLUMN, y = TOP;
         fprintf(out, "<text x='%d' y='%d' font-size='15' font-weight='bold'>", x + LABEL, TOP - 14);
-        write_text(out, memory->name);
+        markup_write_text(out, memory->name);
         fputs("</text>\n", out);
         for (const struct piece *piece = pieces.list; piece < pieces.list + pieces.count; piece++) {
             int height = LEAST_HEIGHT + (int)((uint64_t)piece->size * SHARED_HEIGHT / memory->size);

@@ -1,6 +1,7 @@
 /* The profile as one page. It has no script and refers to nothing, and its policy forbids both. */
 #include <string.h>
 
+#include "host/markup.h"
 #include "host/profile/tables.h"
 
 enum {
@@ -43,20 +44,10 @@ struct chart {
 static const char *const causes[] = {"cold", "capacity", "conflict"};
 #define CAUSES (sizeof causes / sizeof *causes)
 
-static void put_escaped(FILE *file, const char *text)
-{
-    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
-        if (strchr("<>&\"'", *byte))
-            fprintf(file, "&#%d;", *byte);
-        else
-            fputc(*byte < ' ' ? '?' : *byte, file);
-    }
-}
-
 static void put_element(FILE *file, const char *tag, const char *class, const char *text)
 {
     fprintf(file, *class ? "<%s class=\"%s\">" : "<%s%s>", tag, class);
-    put_escaped(file, text);
+    markup_write_text(file, text);
     fprintf(file, "</%s>", tag);
 }
 
@@ -104,7 +95,7 @@ static void put_chart(FILE *file, const struct chart *chart, const struct table 
         if (!row_number(row, total->key))
             continue;
         fputs("<span class=\"label\">", file);
-        put_escaped(file, label->cell(row, label->key).text);
+        markup_write_text(file, label->cell(row, label->key).text);
         if (*row_text(row, "cache"))
             fprintf(file, " <small>%s</small>", row_text(row, "cache"));
         fputs("</span>", file);
@@ -155,7 +146,7 @@ static void put_section(FILE *file, const struct table *table, const struct char
 static void put_core(FILE *file, const json_t *profile, const json_t *core, size_t id)
 {
     fprintf(file, "<section id=\"core%zu\"><h2>Core ", id);
-    put_escaped(file, row_text(core, "name"));
+    markup_write_text(file, row_text(core, "name"));
     fprintf(file, " <small>%s</small></h2>\n", row_text(core, "target"));
     put_element(file, "p", "", table_core_note(core).text);
     if (json_is_true(json_object_get(core, "profiled"))) {
@@ -170,9 +161,9 @@ static void put_core(FILE *file, const json_t *profile, const json_t *core, size
 void profile_write_page(FILE *file, const json_t *profile)
 {
     fprintf(file, "%s<title>Profile of ", head);
-    put_escaped(file, row_text(profile, "system"));
+    markup_write_text(file, row_text(profile, "system"));
     fputs("</title></head>\n<body><h1>Profile of ", file);
-    put_escaped(file, row_text(profile, "system"));
+    markup_write_text(file, row_text(profile, "system"));
     fputs("</h1>\n", file);
     put_element(file, "p", "", table_preface(profile).text);
     fputs("\n<p>A <b>cold</b> miss is a line's first use. A <b>conflict</b> miss would have hit in a fully "
@@ -182,7 +173,7 @@ void profile_write_page(FILE *file, const json_t *profile)
     const json_t *cores = json_object_get(profile, "cores");
     for (size_t id = 0; id < json_array_size(cores); id++) {
         fprintf(file, "<a href=\"#core%zu\">", id);
-        put_escaped(file, row_text(json_array_get(cores, id), "name"));
+        markup_write_text(file, row_text(json_array_get(cores, id), "name"));
         fputs("</a> ", file);
     }
     fputs("</nav>\n", file);

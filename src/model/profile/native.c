@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "model/hooks.h"
+#include "model/loaded.h"
 #include "model/profile/step.h"
 #include "port/linux/threads.h"
 
@@ -105,27 +106,6 @@ void yoke_profile_observe(void (*observer)(const struct yoke_step *step))
 
 /* Sites */
 
-struct search {
-    uintptr_t address;
-    struct dl_phdr_info object; /* that has it */
-    uintptr_t segment_end;      /* 0 if none has */
-};
-
-static int search_object(struct dl_phdr_info *object, size_t size, void *context)
-{
-    (void)size;
-    struct search *search = context;
-    for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum; part++) {
-        uintptr_t first = object->dlpi_addr + part->p_vaddr;
-        if (part->p_type == PT_LOAD && search->address - first < part->p_memsz) {
-            search->object = *object;
-            search->segment_end = first + part->p_memsz;
-            return 1;
-        }
-    }
-    return 0;
-}
-
 static void record_module(struct thread_caches *caches, const struct dl_phdr_info *object)
 {
     uint64_t first = UINT64_MAX, end = 0;
@@ -155,6 +135,8 @@ static void record_module(struct thread_caches *caches, const struct dl_phdr_inf
  * be found, its first line has to do. */
 static uint32_t measure_block(uintptr_t first, uintptr_t segment_end)
 {
+    if (!segment_end)
+        return 1;
     const uint8_t relative_call = 0xE8; /* x86 */
     int32_t distance;
     for (uint32_t size = 1 + sizeof distance; size < BLOCK_BYTES_MAX && first + size <= segment_end; size++) {
@@ -170,11 +152,11 @@ static uint32_t measure_block(uintptr_t first, uintptr_t segment_end)
 static void describe_site(struct thread_caches *caches, struct recorded_site *site)
 {
     int error = errno;
-    struct search search = {.address = (uintptr_t)site->address};
-    if (dl_iterate_phdr(search_object, &search))
-        record_module(caches, &search.object);
+    struct loaded loaded = find_loaded((uintptr_t)site->address);
+    if (loaded.segment_end)
+        record_module(caches, &loaded.object);
     if (site->stream == STREAM_INSTRUCTION)
-        site->size = measure_block((uintptr_t)site->address, search.segment_end);
+        site->size = measure_block(loaded.address, loaded.segment_end);
     errno = error;
 }
 
@@ -182,9 +164,7 @@ static void describe_site(struct thread_caches *caches, struct recorded_site *si
 
 uintptr_t yoke_profile_block_at(uintptr_t code)
 {
-    struct search search = {.address = code};
-    dl_iterate_phdr(search_object, &search);
-    return site_address(code + measure_block(code, search.segment_end));
+    return site_address(code + measure_block(code, find_loaded(code).segment_end));
 }
 
 /* Gives NULL if the thread is in the model already. */
