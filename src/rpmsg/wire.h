@@ -92,11 +92,10 @@ static inline void rpmsg_fill(void *buffer, const void *data, size_t size)
 {
     volatile uint32_t *words = (volatile uint32_t *)buffer;
     const uint8_t *bytes = (const uint8_t *)data;
-    for (; size >= 4; size -= 4, bytes += 4) {
-        uint32_t word;
-        __builtin_memcpy(&word, bytes, sizeof word);
-        *words++ = word;
-    }
+    /* Not memcpy(), which is a call of the C library on a Cortex-M0. */
+    typedef uint32_t __attribute__((aligned(1), may_alias)) loose_word;
+    for (; size >= 4; size -= 4, bytes += 4)
+        *words++ = *(const loose_word *)bytes;
     for (volatile uint8_t *tail = (volatile uint8_t *)words; size; size--)
         *tail++ = *bytes++;
 }
