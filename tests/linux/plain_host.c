@@ -37,6 +37,8 @@ int main(void)
     uint32_t address = 0;
     while (yoke_rpmsg_node_find(FOLDER, "echo", &address, &cause) < 0)
         usleep(5000);
+    CHECK(yoke_rpmsg_node_find(FOLDER, "ecco", &address, &cause) < 0);
+    CHECK(strstr(cause.text, "'ecco'; it has 'echo', 'rpmsg-raw'") && !strstr(cause.text, "rpmsg_"));
     int raw = open("/dev/rpmsg0", O_RDWR);
     CHECK(raw >= 0);
     for (size_t round = 0; round < 600; round++)

@@ -138,7 +138,7 @@ static void an_end_comes_after_the_last_message(void **state)
     echo(second, "!w", 2);
     assert_int_equal(yoke_service_receive(second, &byte, 1, PATIENCE), YOKE_ERROR_PEER_GONE);
     assert_int_equal(yoke_service_open(ECHO, "second", yoke_after_ms(5), &second), YOKE_ERROR_NOT_FOUND);
-    assert_non_null(strstr(yoke_control_message(), "has not announced the service 'second'"));
+    assert_non_null(strstr(yoke_control_message(), "has not announced the service 'second'; it has 'echo'"));
 
     yoke_handle old = open_service("echo");
     echo(old, "!x", 2);

@@ -1,5 +1,6 @@
 #include "port/linux/rpmsg_node.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
@@ -51,6 +52,36 @@ static glob_t list(const char *folder, const char *pattern)
     return found;
 }
 
+#define OTHERS "; it has"
+
+int yoke_rpmsg_fail_unannounced(struct yoke_cause *cause, const char *service)
+{
+    return yoke_protocol_fail(cause, YOKE_ERROR_NOT_FOUND, "it has not announced the service '%s'", service);
+}
+
+void yoke_rpmsg_mention(struct yoke_cause *cause, const char *name)
+{
+    size_t length = strlen(cause->text);
+    snprintf(cause->text + length, sizeof cause->text - length, "%s '%s'",
+             strstr(cause->text, OTHERS) ? "," : OTHERS, name);
+    for (char *next = cause->text + length; *next; next++) {
+        if (!isprint((unsigned char)*next))
+            *next = '?';
+    }
+}
+
+static int fail_among(const glob_t *channels, const char *service, struct yoke_cause *cause)
+{
+    int result = yoke_rpmsg_fail_unannounced(cause, service);
+    for (size_t index = 0; index < channels->gl_pathc; index++) {
+        const char *channel = channels->gl_pathv[index];
+        char text[64];
+        if (!has_name(channel, "rpmsg_ctrl") && !has_name(channel, "rpmsg_ns")) /* the kernel's own */
+            yoke_rpmsg_mention(cause, attribute(channel, "name", &text));
+    }
+    return result;
+}
+
 int yoke_rpmsg_node_find(const char *folder, const char *service, uint32_t *address, struct yoke_cause *cause)
 {
     glob_t channels = list(folder, CHANNELS);
@@ -61,8 +92,7 @@ int yoke_rpmsg_node_find(const char *folder, const char *service, uint32_t *addr
     if (index < channels.gl_pathc)
         *address = destination_of(channels.gl_pathv[index]);
     else if (channels.gl_pathc)
-        result =
-            yoke_protocol_fail(cause, YOKE_ERROR_NOT_FOUND, "it has not announced the service '%s'", service);
+        result = fail_among(&channels, service, cause);
     else
         result =
             yoke_protocol_fail(cause, YOKE_ERROR_NOT_FOUND,

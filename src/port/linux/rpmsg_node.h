@@ -15,4 +15,8 @@ int yoke_rpmsg_node_find(const char *folder, const char *service, uint32_t *addr
  * Also fails with YOKE_ERROR_SYSTEM. */
 int yoke_rpmsg_node_open(const char *folder, uint32_t address, struct yoke_cause *cause);
 
+/* Says that a service is missing. Follow it with yoke_rpmsg_mention() for each name that the core has. */
+int yoke_rpmsg_fail_unannounced(struct yoke_cause *cause, const char *service);
+void yoke_rpmsg_mention(struct yoke_cause *cause, const char *name);
+
 #endif

@@ -112,6 +112,18 @@ static int try_name(void *context, uint32_t *channels)
     return result;
 }
 
+static int fail_unannounced(const struct wish *wish)
+{
+    struct yoke_cause cause;
+    int result = yoke_rpmsg_fail_unannounced(&cause, wish->name);
+    const struct link *link = yoke_services.links[wish->core];
+    yoke_port_key key = services_lock();
+    for (uint32_t index = 0; index < link->name_count; index++)
+        yoke_rpmsg_mention(&cause, link->names[index].name);
+    services_unlock(key);
+    return fail(wish, result, cause.text);
+}
+
 static int open_on_link(struct wish *wish)
 {
     static pthread_mutex_t setting_up = PTHREAD_MUTEX_INITIALIZER;
@@ -130,8 +142,7 @@ static int open_on_link(struct wish *wish)
             result = result < 0 ? YOKE_ERROR_PEER_GONE : yoke_wait_for(try_name, wish, NULL, wish->deadline);
         }
         if (result == YOKE_ERROR_TIMEOUT)
-            return yoke_control_fail(YOKE_ERROR_NOT_FOUND, "core %s: it has not announced the service '%s'",
-                                     yoke_core_name((int)wish->core), wish->name);
+            return fail_unannounced(wish);
         if (result == YOKE_ERROR_PEER_GONE)
             result = yoke_wait_for_change(changes, boot, wish->deadline);
         else if (result == YOKE_OK)
