@@ -37,12 +37,14 @@ list(FILTER cli_sources EXCLUDE REGEX "/src/cli/checked/[^/]*$")
 # libyoke, which members link.
 yoke_library(yoke TARGET native SOURCES ${portable_sources} ${linux_sources})
 yoke_package(yoke TARGET native LINK_OPTIONS -pthread)
+yoke_copy_aligned(yoke)
 target_sources(yoke-checked PRIVATE ${model_sources})
 # The counters must not disturb the model that they read. Only their status is in shared memory.
 list(FILTER counter_sources EXCLUDE REGEX "/status\\.c$")
 set_source_files_properties(${linux_sources} ${model_sources} ${counter_sources}
                             PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 set_property(SOURCE ${model_sources} APPEND PROPERTY COMPILE_OPTIONS -fbuiltin -O3)
+set_source_files_properties(src/port/linux/aligned.c PROPERTIES COMPILE_DEFINITIONS YOKE_ALIGNED_NO_REDIRECT)
 yoke_write_instrument_recipe()
 foreach(target IN LISTS YOKE_ALL_FIRMWARE_TARGETS)
     yoke_glob(port_sources src/port/${target}/*.c src/port/${target}/*.S src/port/bare/*.c)
@@ -65,11 +67,13 @@ function(add_host_library name variant core)
     target_link_libraries(${name} PUBLIC ${core} PkgConfig::HOST_LIBRARIES m)
 endfunction()
 add_host_library(yoke-host native yoke)
+yoke_copy_aligned(yoke-host)
 
 # The benchmarks register themselves, so nothing refers to them and they have to be linked as objects.
 yoke_glob(harness_sources src/bench/*.c)
 add_library(yoke-harness OBJECT ${harness_sources})
 yoke_configure(yoke-harness native)
+yoke_copy_aligned(yoke-harness)
 target_link_libraries(yoke-harness PUBLIC yoke m)
 
 pkg_check_modules(CURSES IMPORTED_TARGET ncursesw)

@@ -39,6 +39,13 @@ function(yoke_configure name variant)
     endif()
 endfunction()
 
+# Keeps the C library's copying functions away from a board's shared memory. The target has to link libyoke.
+function(yoke_copy_aligned name)
+    if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm)")
+        target_compile_options(${name} PRIVATE "-include${PROJECT_SOURCE_DIR}/include/yoke/aligned.h")
+    endif()
+endfunction()
+
 # The files that match the patterns, in subfolders too. A build notices new ones.
 function(yoke_glob result)
     file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})

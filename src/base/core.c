@@ -9,6 +9,20 @@ static const char *terminated(const char *name)
     return name[YOKE_CORE_NAME_MAX] == '\0' ? name : NULL;
 }
 
+/* A program may pass a name to printf(), which cannot read a board's shared memory. */
+static const char *readable(const char *name, uint32_t slot)
+{
+#if YOKE_PORT_THREADS
+    static char copies[YOKE_CORES_MAX + YOKE_REGIONS_MAX][YOKE_CORE_NAME_MAX + 1];
+    if (yoke_port_is_in_device(name)) {
+        yoke_copy(copies[slot], name, YOKE_CORE_NAME_MAX);
+        return copies[slot];
+    }
+#endif
+    (void)slot;
+    return name;
+}
+
 static int find(const char *wanted, uint32_t count, const char *(*name_of)(int))
 {
     for (int id = 0; wanted && id < (int)count; id++) {
@@ -42,7 +56,7 @@ const char *yoke_core_name(int core)
         return NULL;
     const struct yoke_wire_core *cores = yoke_area(yoke_local.layout.core_table);
     yoke_area_invalidate(cores[core].name, sizeof cores[core].name);
-    return terminated(cores[core].name);
+    return readable(terminated(cores[core].name), (uint32_t)core);
 }
 
 int yoke_core_id(const char *name)
@@ -79,7 +93,7 @@ int yoke_region_describe(int region, yoke_region_info *info)
     const struct yoke_local_region *local = &yoke_local.regions[region];
     const struct yoke_wire_region *wire = &yoke_local.header->regions[region];
     *info = (yoke_region_info){
-        .name = region_name(region),
+        .name = readable(region_name(region), YOKE_CORES_MAX + (uint32_t)region),
         .base = local->base,
         .size = local->base ? local->size : wire->size,
         .line = wire->line,

@@ -8,6 +8,7 @@
 #include <yoke/rpmsg_host.h>
 
 #include "orders.h"
+#include "port/port.h"
 
 enum {
     ORDERS = 64,
@@ -108,6 +109,11 @@ static void memory(void)
                          sizeof copy));
     REQUIRE(copy == *block);
     REQUIRE(yoke_core_memory(yoke_core_self(), &range, 1) >= 1 && range.address == (uintptr_t)region.base);
+
+    /* The names are for the C library too, so they must not lie in device memory. */
+    REQUIRE(yoke_port_is_in_device(block) && !yoke_port_is_in_device(&copy));
+    REQUIRE(!yoke_port_is_in_device(region.name) && strcmp(region.name, "SR0") == 0);
+    REQUIRE(!yoke_port_is_in_device(yoke_core_name(core)) && strcmp(yoke_core_name(core), "CORE") == 0);
     CHECK(yoke_message_free(block));
 }
 

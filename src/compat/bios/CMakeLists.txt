@@ -15,3 +15,4 @@ foreach(target native asan ${YOKE_ALL_FIRMWARE_TARGETS})
     yoke_package(bios TARGET ${target} HEADERS yoke-ti DEFINES SYSLINK_BUILD_RTOS
                  OPTIONS -fcommon -fno-strict-aliasing LINK_OPTIONS ${link_options})
 endforeach()
+yoke_copy_aligned(yoke-bios)

@@ -7,6 +7,7 @@ foreach(target native asan)
     yoke_library(yoke-ipc3 TARGET ${target} SOURCES ${sources} ${ti_ipc_sources} ../bios/iheap.c
                  OPTIONS -I${PROJECT_BINARY_DIR}/include/yoke-ipc3 ${ti_include} -DYOKE_IPC3)
 endforeach()
+yoke_copy_aligned(yoke-ipc3)
 foreach(target IN LISTS YOKE_ALL_FIRMWARE_TARGETS)
     yoke_library(yoke-ipc3 TARGET ${target})
 endforeach()

@@ -137,6 +137,9 @@ void yoke_port_after_fork(void (*forget)(void));
 /* Zeroes a table without touching the pages that were never used. */
 void yoke_port_forget(void *table, size_t size);
 
+/* Whether it is in a board's shared memory, which takes only aligned accesses. */
+bool yoke_port_is_in_device(const void *address);
+
 /* Adds one to a word of the area that only processes write. */
 void yoke_port_count(volatile uint32_t *word);
 

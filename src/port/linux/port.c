@@ -118,6 +118,11 @@ char *yoke_port_device(void)
     return process.device;
 }
 
+bool yoke_port_is_in_device(const void *address)
+{
+    return process.device && (uintptr_t)address - (uintptr_t)process.device < process.device_size;
+}
+
 /* Device memory may refuse an atomic access. A count that two threads raise at once then comes out low. */
 void yoke_port_count(volatile uint32_t *word)
 {

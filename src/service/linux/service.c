@@ -215,16 +215,23 @@ static int send_on_link(struct service *service, const struct transfer *transfer
     return result == YOKE_ERROR_TIMEOUT ? yoke_services_drain(service->link, NULL) : result;
 }
 
+/* Through a copy, since the kernel cannot read a board's regions at every alignment either. */
+static int write_node(const struct service *service, const struct transfer *transfer)
+{
+    char copy[YOKE_SERVICE_MESSAGE_MAX];
+    if (transfer->size)
+        memcpy(copy, transfer->bytes, transfer->size);
+    return write(service->node, copy, transfer->size) < 0 ? node_error() : YOKE_OK;
+}
+
 static int try_send(void *context, uint32_t *channels)
 {
     struct transfer *transfer = context;
     yoke_port_key key = services_lock();
     struct service *service = find(transfer->handle);
     int result = service ? service->ended : YOKE_ERROR_BAD_HANDLE;
-    if (result == YOKE_OK && service->link)
-        result = send_on_link(service, transfer, channels);
-    else if (result == YOKE_OK && write(service->node, transfer->bytes, transfer->size) < 0)
-        result = node_error();
+    if (result == YOKE_OK)
+        result = service->link ? send_on_link(service, transfer, channels) : write_node(service, transfer);
     transfer->must_retry = service && !service->link;
     services_unlock(key);
     return result;
