@@ -30,6 +30,11 @@ struct carrier {
     MessageQ_Msg message;
 };
 
+/* dstId, dstProc, replyId, replyProc, srcProc, heapId, seqNum and a reserved field. */
+typedef Bits16 header_end __attribute__((vector_size(16)));
+_Static_assert(offsetof(MessageQ_MsgHeader, dstId) + sizeof(header_end) == sizeof(MessageQ_MsgHeader),
+               "the header ends with these fields");
+
 #if YOKE_TI_IPC3
 static MessageQ_FreeHookFxn free_hook;
 static MessageQ_PutHookFxn put_hook;
@@ -63,15 +68,13 @@ YOKE_HOT MessageQ_Msg begin(MessageQ_Msg msg, UInt32 size, UInt16 heap)
     /* Threads may draw the same number, which only labels traces. */
     UInt16 sequence = __atomic_load_n(&yoke_ti.sequence, __ATOMIC_RELAXED);
     __atomic_store_n(&yoke_ti.sequence, (UInt16)(sequence + 1), __ATOMIC_RELAXED);
+    /* The stores of a sender queue up behind lines that are on their way, so the fewer the faster. */
+    header_end end = {MessageQ_INVALIDMESSAGEQ, 0, MessageQ_INVALIDMESSAGEQ, 0, yoke_ti.self, heap, sequence};
     *msg = (MessageQ_MsgHeader){.reserved1 = YOKE_TI_IPC3 ? MARK_IPC3 : 0,
                                 .msgSize = size,
                                 .flags = FLAG_VERSION,
-                                .msgId = MessageQ_INVALIDMSGID,
-                                .dstId = MessageQ_INVALIDMESSAGEQ,
-                                .replyId = MessageQ_INVALIDMESSAGEQ,
-                                .srcProc = yoke_ti.self,
-                                .heapId = heap,
-                                .seqNum = sequence};
+                                .msgId = MessageQ_INVALIDMSGID};
+    memcpy((char *)msg + offsetof(MessageQ_MsgHeader, dstId), &end, sizeof end);
     return msg;
 }
 
@@ -228,7 +231,7 @@ static int put_private(yoke_queue queue, MessageQ_Msg msg, yoke_priority priorit
     return result;
 }
 
-YOKE_COLD Int put_any(MessageQ_QueueId id, yoke_queue queue, MessageQ_Msg msg)
+YOKE_COLD Int put_any(MessageQ_QueueId id, MessageQ_Msg msg)
 {
     if (MessageQ_getProcId(id) >= yoke_ti.processors)
         return MessageQ_E_INVALIDPROCID;
@@ -236,6 +239,7 @@ YOKE_COLD Int put_any(MessageQ_QueueId id, yoke_queue queue, MessageQ_Msg msg)
         return MessageQ_E_INVALIDARG;
     if (msg->msgSize < sizeof *msg)
         return MessageQ_E_INVALIDMSG;
+    yoke_queue queue = queue_with_id(id);
     queue = queue ? queue : yoke_ti_reserved_queue(id);
     if (yoke_queue_core(queue) < 0)
         return MessageQ_E_NOTFOUND;
@@ -266,11 +270,10 @@ Int MessageQ_put(MessageQ_QueueId queueId, MessageQ_Msg msg)
     if (put_hook)
         put_hook(queueId, msg);
 #endif
-    yoke_queue queue = queue_with_id(queueId);
     if (YOKE_LIKELY(!MessageQ_getMsgPri(msg) && msg->heapId != STATIC_HEAP && !shift_of(msg) &&
-                    yoke_queue_put(queue, msg) == YOKE_OK))
+                    yoke_queue_put(queue_with_id(queueId), msg) == YOKE_OK))
         return MessageQ_S_SUCCESS;
-    return put_any(queueId, queue, msg);
+    return put_any(queueId, msg);
 }
 
 static yoke_time deadline_of(UInt timeout)
