@@ -37,11 +37,6 @@ int yoke_frame_pool_load(struct frame_pool *pool, yoke_handle handle)
     return YOKE_OK;
 }
 
-YOKE_HOT char *plane_of(const struct frame_pool *pool, uint32_t original, uint32_t plane)
-{
-    return pool->start + (size_t)original * pool->shape.buffer_stride + pool->shape.plane[plane].offset;
-}
-
 static void keep_up_bytes(const void *address, size_t size, bool write_back)
 {
     if (write_back)
@@ -58,7 +53,7 @@ void yoke_frame_keep_up_cached(const struct frame_pool *pool, uint32_t index, ui
     uint32_t original = frame_original(pool, index);
     for (uint32_t plane = 0; original < pool->shape.count && plane < pool->shape.planes; plane++) {
         if (!(untouched >> plane & 1))
-            keep_up_bytes(plane_of(pool, original, plane), pool->shape.plane[plane].size, write_back);
+            keep_up_bytes(frame_plane_of(pool, original, plane), pool->shape.plane[plane].size, write_back);
     }
 }
 
@@ -72,7 +67,7 @@ void yoke_frame_tell_checker(const struct frame_pool *pool, uint32_t index,
     if (tell == yoke_check_sent && (index != original || yoke_ledger_of(header)->shares))
         return;
     for (uint32_t plane = 0; original < pool->shape.count && plane < pool->shape.planes; plane++)
-        tell(plane_of(pool, original, plane), pool->shape.plane[plane].size);
+        tell(frame_plane_of(pool, original, plane), pool->shape.plane[plane].size);
 }
 #endif
 
@@ -95,7 +90,7 @@ int yoke_frame_plane(const yoke_frame *frame, unsigned plane, yoke_frame_view *v
         const volatile yoke_frame *header = frame;
         uint32_t offset = header->planes[plane].offset;
         uint32_t length = header->planes[plane].length;
-        view->buffer = plane_of(pool, original, plane);
+        view->buffer = frame_plane_of(pool, original, plane);
         view->size = pool->shape.plane[plane].size;
         if (frame_extent_fits(offset, length, view->size)) {
             view->data = (char *)view->buffer + offset;

@@ -99,6 +99,11 @@ YOKE_HOT uint32_t frame_original(const struct frame_pool *pool, uint32_t index)
     return index < pool->shape.count ? index : yoke_ledger_of(frame_header(pool, index))->shares;
 }
 
+YOKE_HOT char *frame_plane_of(const struct frame_pool *pool, uint32_t original, uint32_t plane)
+{
+    return pool->start + (size_t)original * pool->shape.buffer_stride + pool->shape.plane[plane].offset;
+}
+
 /* Cache upkeep for a header, and for those of its planes that neither `untouched` nor the pool's setting
  * rules out. */
 void yoke_frame_keep_up_cached(const struct frame_pool *pool, uint32_t index, uint32_t untouched,

@@ -44,18 +44,7 @@ static inline Frame_FrameBufInfo *yoke_ti_buffer_info(Frame frame, UInt32 index)
 }
 
 /* Gives a frame that this member has just come to hold, with its buffers at this core's addresses. */
-static inline Frame yoke_ti_frame_arrive(yoke_frame *native)
-{
-    Frame frame = yoke_frame_extension(native);
-    yoke_frame_view view;
-    for (unsigned index = 0;
-         index < frame->numFrameBuffers && yoke_frame_plane(native, index, &view) == YOKE_OK; index++) {
-        /* A store would take the line from the other core, even if it changed nothing. */
-        if (yoke_ti_buffer_info(frame, index)->bufPtr != (uintptr_t)view.buffer)
-            yoke_ti_buffer_info(frame, index)->bufPtr = (UInt32)(uintptr_t)view.buffer;
-    }
-    return frame;
-}
+Frame yoke_ti_frame_arrive(yoke_frame *native);
 
 /* Translates a vector, and checks that its frames are distinct and this member's. */
 bool yoke_ti_native_frames(Frame frames[], UInt32 count, yoke_frame *natives[YOKE_FRAME_VECTOR_MAX]);

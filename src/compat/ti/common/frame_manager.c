@@ -1,7 +1,7 @@
 /* The calls on an open FrameQBufMgr. */
 #include "compat/ti/frame_manager.h"
 
-#include "base/local.h"
+#include "ipc/frame_pool.h"
 
 static Int32 status_of(int result)
 {
@@ -87,6 +87,25 @@ Int32 FrameQBufMgr_unregisterNotifier(FrameQBufMgr_Handle handle)
 }
 
 /* Frames */
+
+Frame yoke_ti_frame_arrive(yoke_frame *native)
+{
+    Frame frame = yoke_frame_extension(native);
+    struct frame_visit visit;
+    if (YOKE_UNLIKELY(frame_enter(&visit, native) < 0))
+        return frame;
+    const struct frame_pool *pool = visit.pool;
+    uint32_t original = frame_original(pool, visit.index);
+    uint32_t planes = original < pool->shape.count ? pool->shape.planes : 0;
+    for (uint32_t index = 0; index < planes && index < frame->numFrameBuffers; index++) {
+        uintptr_t buffer = (uintptr_t)frame_plane_of(pool, original, index);
+        /* A store would take the line from the other core, even if it changed nothing. */
+        if (yoke_ti_buffer_info(frame, index)->bufPtr != buffer)
+            yoke_ti_buffer_info(frame, index)->bufPtr = (UInt32)buffer;
+    }
+    frame_leave(&visit);
+    return frame;
+}
 
 /* A pool's headers start out as zeros. Filling each in at its first alloc leaves those of an adopted pool
  * alone. */
