@@ -88,7 +88,7 @@ YOKE_HOT int take(const struct frame_end *end, uint32_t channel, yoke_frame **fr
     yoke_pointer pointer = yoke_peek(&slot->frame);
     if (YOKE_PORT_FAST_PATHS) {
         struct pace_lines lines = {unchecked_address(pointer - YOKE_FRAME_LEDGER), unchecked_address(pointer),
-                                   unchecked_address(slot->hint)};
+                                   unchecked_address(slot->hint), 0};
         yoke_port_prefetch(lines.header);
         __builtin_prefetch(lines.plane); /* only to read: other readers share the planes */
         pace_received(lines);
@@ -186,10 +186,8 @@ static int try_get(void *context, uint32_t *doorbell_channels)
 }
 
 /* The same for one frame, which lets the compiler drop the loops. */
-static int try_get_one(void *context, uint32_t *doorbell_channels)
+YOKE_HOT int look(const struct order *order, uint32_t *doorbell_channels)
 {
-    const struct order *order = context;
-    yoke_waiting_for(doorbell_channels, order->reader);
     pace_before_look();
     int result =
         get_now(&(struct order){order->reader, &(uint32_t){*order->channels}, order->frames, 1, false},
@@ -197,6 +195,12 @@ static int try_get_one(void *context, uint32_t *doorbell_channels)
     if (result == YOKE_ERROR_TIMEOUT)
         pace_found_empty(order->will_spin);
     return result;
+}
+
+static int try_get_one(void *context, uint32_t *doorbell_channels)
+{
+    yoke_waiting_for(doorbell_channels, ((const struct order *)context)->reader);
+    return look(context, doorbell_channels);
 }
 
 int yoke_frame_get_many(yoke_frame_end reader, const uint32_t *channels, yoke_time deadline,
@@ -217,6 +221,12 @@ int yoke_frame_get(yoke_frame_end reader, unsigned channel, yoke_time deadline, 
     /* A caller that polls is paced too: for frames that is one pause, of a fraction of a microsecond, per
      * answer. */
     struct order order = {reader, &(uint32_t){channel}, frame, 1, yoke_may_spin()};
+    /* The look that pacing aims at an answer is made here, from where the way back is shortest. */
+    for (int looks = 0; YOKE_PORT_FAST_PATHS && order.will_spin && looks < 2; looks++) {
+        int result = look(&order, NULL);
+        if (result != YOKE_ERROR_TIMEOUT)
+            return result;
+    }
     return yoke_wait_for(YOKE_PORT_FAST_PATHS ? try_get_one : try_get, &order, NULL, deadline);
 }
 

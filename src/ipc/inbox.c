@@ -392,7 +392,7 @@ YOKE_HOT int look(const struct transfer *transfer)
     yoke_pace.sent = 0;
     if (pace_is_prompt())
         yoke_port_prefetch((const void *)((uintptr_t)yoke_pace.next_slot - LINE_BYTES));
-    pace_received((struct pace_lines){&ends, &ends, NULL}); /* there is nothing to guess */
+    pace_received((struct pace_lines){&ends, &ends, NULL, 0}); /* there is nothing to guess */
     return result;
 }
 

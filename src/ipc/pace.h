@@ -24,11 +24,16 @@
 
 #define PACE_HISTORY 8U
 
+/* A message up to this long travels at once. A longer one is still being written when the guessing starts. */
+#define PACE_LINE 64U
+#define PACE_WHOLE_MAX (4 * PACE_LINE)
+
 /* The cache lines that taking a message or a frame touches first. */
 struct pace_lines {
     const void *header;
     const void *body;
     const void *plane; /* a frame's first, or NULL */
+    uint32_t size;     /* of a body that is worth fetching whole, or 0 */
 };
 
 struct pace {
@@ -39,6 +44,7 @@ struct pace {
     uint32_t patience;              /* how long an answer takes */
     uint32_t received;              /* how many things had to be waited for */
     uint32_t period;                /* after which they repeat, less one */
+    uint32_t size;                  /* of the last message from a lane */
     bool conversing;
     struct pace_lines history[PACE_HISTORY];
 };
@@ -51,6 +57,11 @@ YOKE_HOT const struct pace_lines *pace_expected(void)
     return &yoke_pace.history[(yoke_pace.received - yoke_pace.period - 1) % PACE_HISTORY];
 }
 
+YOKE_HOT uint32_t pace_guessed_size(void)
+{
+    return yoke_pace.size <= PACE_WHOLE_MAX ? yoke_pace.size : 0;
+}
+
 YOKE_HOT void pace_before_look(void)
 {
     if (!yoke_pace.conversing || yoke_pace.looks - 1 >= PACE_GUESSING_LOOKS)
@@ -60,6 +71,8 @@ YOKE_HOT void pace_before_look(void)
     __builtin_prefetch(expected->header);
     if (expected->plane)
         __builtin_prefetch(expected->plane);
+    for (uint32_t offset = PACE_LINE; offset < expected->size; offset += PACE_LINE)
+        __builtin_prefetch((const char *)expected->body + offset);
 }
 
 YOKE_HOT void pace_found_empty(bool will_spin)
@@ -89,8 +102,11 @@ YOKE_HOT bool pace_is_prompt(void)
 YOKE_HOT void pace_received(struct pace_lines lines)
 {
     bool prompt = yoke_pace.patience < PACE_STEPS_MAX;
-    if (pace_is_prompt())
+    if (pace_is_prompt()) {
+        for (uint32_t offset = PACE_LINE; offset < lines.size; offset += PACE_LINE)
+            yoke_port_prefetch((const char *)lines.body + offset);
         yoke_port_prefetch(yoke_pace.next_slot);
+    }
     if (yoke_pace.looks > 1 && prompt)
         yoke_pace.patience += PACE_RISE;
     else if (yoke_pace.looks <= 1 && yoke_pace.patience)

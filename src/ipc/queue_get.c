@@ -345,12 +345,17 @@ YOKE_HOT int take_from_run(struct reader *reader, yoke_handle handle, void **mes
         return YOKE_ERROR_STATE;
     run->slot = slot + 1;
     yoke_pace.burst++;
+    yoke_pace.size = header->size;
     yoke_store(&reader->lane->head, ++run->head);
 
     /* This may look a few words past the lane's end, which is never the area's. */
     offset = slot[PREFETCH_AHEAD] - run->lowest;
-    if (!(offset & YOKE_REFERENCE_LAP))
-        prefetch_message((void *)((uintptr_t)run->base + offset));
+    if (!(offset & YOKE_REFERENCE_LAP)) {
+        const struct yoke_wire_message *later = (void *)((uintptr_t)run->base + offset);
+        prefetch_message(later);
+        if (yoke_pace.size > PACE_LINE)
+            yoke_port_prefetch((const char *)(later + 1) + PACE_LINE);
+    }
     return YOKE_OK;
 }
 
@@ -440,7 +445,7 @@ YOKE_HOT int look(const struct visit *visit)
     int result = take_in_haste(visit);
     if (result > 0)
         pace_received((struct pace_lines){(void *)((uintptr_t)visit->messages[0] - YOKE_MESSAGE_HEADER),
-                                          visit->messages[0], NULL});
+                                          visit->messages[0], NULL, pace_guessed_size()});
     else
         pace_found_empty(visit->will_spin);
     return result;
