@@ -28,6 +28,7 @@ void yoke_wait_set_policy(yoke_wait_policy policy);
 
 /* Waits until one of `sources` is ready, and returns its index:
  *  - a queue of this member, once it has a message or is unblocked;
+ *  - an inbox that this member reads, once it has a message;
  *  - an end of a stream, as yoke_stream_set_watermark() describes;
  *  - a reader of a frame queue, or a frame pool, as yoke_frame_set_watermark() describes;
  *  - an RPMsg service, once it has a message or has ended.

@@ -62,14 +62,35 @@ void yoke_signal_relax(struct yoke_wire_signal *signal)
     yoke_signal_wake(signal, yoke_local.member); /* another thread may be asleep on it, and must watch anew */
 }
 
-void yoke_signal_wake(struct yoke_wire_signal *signal, uint32_t member)
+YOKE_HOT bool take_wish(struct yoke_wire_signal *signal)
 {
     yoke_port_fence(); /* the caller's change of state before `wanted` */
-    if (yoke_peek(&signal->wanted)) {
-        yoke_poke(&signal->wanted, 0);
-        YOKE_TRACE(YOKE_TRACE_DOORBELL, member, 0);
-        yoke_port_ring(member, channel_of(signal));
-    }
+    if (!yoke_peek(&signal->wanted))
+        return false;
+    yoke_poke(&signal->wanted, 0);
+    return true;
+}
+
+YOKE_HOT void ring(const struct yoke_wire_signal *signal, uint32_t member)
+{
+    YOKE_TRACE(YOKE_TRACE_DOORBELL, member, 0);
+    yoke_port_ring(member, channel_of(signal));
+}
+
+void yoke_signal_wake(struct yoke_wire_signal *signal, uint32_t member)
+{
+    if (take_wish(signal))
+        ring(signal, member);
+}
+
+void yoke_signal_wake_owner(struct yoke_wire_signal *signal, const yoke_word *owner, uint32_t first)
+{
+    if (!take_wish(signal))
+        return;
+    yoke_port_fence(); /* `wanted` before `owner`: the wish may have been a newcomer's */
+    uint32_t member = yoke_peek(owner) - first;
+    if (member < yoke_local.layout.members)
+        ring(signal, member);
 }
 
 void yoke_member_wake(uint32_t member)

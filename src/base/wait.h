@@ -50,6 +50,9 @@ void yoke_signal_relax(struct yoke_wire_signal *signal);
 /* Notifies with a real fence. Signals that are only ever notified this way should start out `fenced`. */
 void yoke_signal_wake(struct yoke_wire_signal *signal, uint32_t member);
 
+/* The same for a signal that can change hands. `owner` holds its member plus `first`, or else no member. */
+void yoke_signal_wake_owner(struct yoke_wire_signal *signal, const yoke_word *owner, uint32_t first);
+
 /* Wakes a member's waiters on its general signal. */
 void yoke_member_wake(uint32_t member);
 void yoke_members_wake(void);

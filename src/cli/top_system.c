@@ -75,7 +75,8 @@ void top_describe_system(struct meter *meter, const json_t *status, json_t *tabl
                               describe_core(meter, status, json_array_get(cores, index), traffic[index]));
     json_object_set_new(tables, "cores", core_rows);
     json_object_set_new(tables, "queues", queue_rows);
-    for (const char *const *title = (const char *[]){"pools", "frame_pools", "frame_queues", "streams", NULL};
+    for (const char *const *title =
+             (const char *[]){"pools", "frame_pools", "frame_queues", "streams", "inboxes", NULL};
          *title; title++)
         json_object_set(tables, *title, json_object_get(status, *title));
 }

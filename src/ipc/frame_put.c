@@ -158,13 +158,8 @@ YOKE_HOT void publish(const struct frame_end *end, uint32_t seat, uint32_t ticke
 /* Wakes a reader. If it closed during the put, the supervisor may have missed the frames. */
 YOKE_HOT void announce(struct yoke_wire_frame_seat *seat, uint32_t ticket)
 {
-    if (yoke_signal_needs_wake(&seat->signal)) {
-        yoke_port_fence(); /* the slots before `member`: a reader that has just opened sees them, or we see it
-                            */
-        uint32_t member = yoke_peek(&seat->member);
-        if (member < yoke_local.layout.members)
-            yoke_signal_wake(&seat->signal, member);
-    }
+    if (yoke_signal_needs_wake(&seat->signal))
+        yoke_signal_wake_owner(&seat->signal, &seat->member, 0);
     if (YOKE_UNLIKELY((yoke_peek(&seat->status) & ~YOKE_SEAT_OPEN) != ticket))
         yoke_ask_for_sweep();
 }

@@ -22,7 +22,7 @@ struct end {
     struct yoke_wire_inbox_ring *ring;
     struct yoke_wire_inbox *wire;
     struct yoke_wire_inbox_shape shape;
-    uint32_t rings;   /* that a reader knows of */
+    uint32_t loads;   /* how often a reader has filled this entry */
     uint32_t relaxed; /* messages since its signal last was */
     struct yoke_tenure tenure;
 };
@@ -95,15 +95,37 @@ YOKE_HOT void copy_out(char *buffer, const char *cell, size_t size)
     }
 }
 
+static bool is_filled(struct yoke_wire_inbox_ring *ring, const struct yoke_wire_inbox_shape *shape,
+                      uint32_t position)
+{
+    uint32_t stamp = yoke_load(yoke_inbox_stamp_of(yoke_inbox_cell(ring, shape, position), shape));
+    return stamp - yoke_inbox_stamp(position) <= YOKE_INBOX_SIZE_MASK;
+}
+
+/* Halves the range, since a sender whose entry in `ends` is contested asks for every message. */
 uint32_t yoke_inbox_tail(struct yoke_wire_inbox_ring *ring, const struct yoke_wire_inbox_shape *shape)
 {
     uint32_t tail = yoke_load(&ring->head);
-    for (uint32_t left = shape->depth; left; left--, tail++) {
-        uint32_t stamp = yoke_peek(yoke_inbox_stamp_of(yoke_inbox_cell(ring, shape, tail), shape));
-        if (stamp - yoke_inbox_stamp(tail) > YOKE_INBOX_SIZE_MASK)
-            break;
+    for (uint32_t unknown = shape->depth; unknown;) {
+        uint32_t middle = tail + unknown / 2;
+        if (is_filled(ring, shape, middle)) {
+            tail = middle + 1;
+            unknown--;
+        }
+        unknown /= 2;
     }
     return tail;
+}
+
+/* Whether every cell lies within the state. Two damaged words can cancel out in the checksum. */
+static bool fits(const struct yoke_wire_inbox_shape *shape, uint32_t size)
+{
+    return shape->size <= shape->stamp_at && shape->stamp_at <= YOKE_INBOX_SIZE_MAX &&
+           (shape->stamp_at | shape->ring_bytes) % sizeof(yoke_word) == 0 &&
+           shape->depth - 1 < YOKE_INBOX_DEPTH_MAX &&
+           sizeof(struct yoke_wire_inbox_ring) + shape->depth * (shape->stamp_at + sizeof(yoke_word)) <=
+               shape->ring_bytes &&
+           sizeof(struct yoke_wire_inbox) + (uint64_t)shape->ring_bytes * shape->senders == size;
 }
 
 /* Empties the end, and fills in what both kinds have. */
@@ -118,7 +140,8 @@ static int load(struct end *end, yoke_handle handle)
         return YOKE_ERROR_BAD_HANDLE;
     yoke_local.modules[YOKE_KIND_INBOX] = &module;
     yoke_fetch(&end->shape, &end->wire->shape, sizeof end->shape);
-    return yoke_wire_sum(&end->shape, sizeof end->shape) == size ? YOKE_OK : YOKE_ERROR_CORRUPT;
+    bool is_sound = yoke_wire_sum(&end->shape, sizeof end->shape) == size && fits(&end->shape, size);
+    return is_sound ? YOKE_OK : YOKE_ERROR_CORRUPT;
 }
 
 static bool shows(const struct end *end, yoke_handle handle)
@@ -189,9 +212,7 @@ YOKE_HOT void fill(struct end *end, const char *data, size_t size)
 
 YOKE_COLD int wake(struct yoke_wire_signal *signal, const yoke_word *owner, int result)
 {
-    uint32_t member = yoke_peek(owner) - 1;
-    if (member < yoke_local.layout.members)
-        yoke_signal_wake(signal, member);
+    yoke_signal_wake_owner(signal, owner, 1);
     return result;
 }
 
@@ -272,6 +293,12 @@ int yoke_inbox_send(yoke_inbox inbox, const void *data, size_t size, yoke_time d
 
 /* Receiving */
 
+static uint32_t rings_of(const struct end *end)
+{
+    uint32_t used = yoke_load(&end->wire->rings_used);
+    return used < end->shape.senders ? used : end->shape.senders;
+}
+
 static int load_reader(struct end *end, yoke_handle handle)
 {
     if (shows(end, handle))
@@ -279,15 +306,36 @@ static int load_reader(struct end *end, yoke_handle handle)
     int result = load(end, handle);
     if (result == YOKE_OK && yoke_load(&end->wire->reader) != yoke_local.member + 1)
         return YOKE_ERROR_BAD_HANDLE;
-    if (result == YOKE_OK)
-        end->handle = handle;
-    return result;
+    if (result < 0)
+        return result;
+    end->handle = handle;
+    /* Inboxes that share the entry would keep resetting each other's turn, and a ring could starve. Steps of
+     * the golden ratio spread over the rings evenly, in whatever pattern the inboxes alternate. */
+    end->turn = (++end->loads * 0x9E3779B1u >> 16) * rings_of(end) >> 16;
+    return YOKE_OK;
 }
 
 /* The size of the message at the end's position, or more than YOKE_INBOX_SIZE_MASK if there is none. */
 YOKE_HOT uint32_t size_at(const struct end *end)
 {
     return yoke_load(yoke_inbox_stamp_of(end->cell, &end->shape)) - yoke_inbox_stamp(end->position);
+}
+
+/* Whether a result of size_at() comes from the stamp of the lap before, or from none in the first lap. */
+YOKE_HOT bool is_vacant(const struct end *end, uint32_t size)
+{
+    uint32_t behind = end->position < end->shape.depth ? end->position + 1 : end->shape.depth;
+    return size + (behind << YOKE_INBOX_SIZE_BITS) <= YOKE_INBOX_SIZE_MASK;
+}
+
+/* A damaged stamp counts as a message once the sender has gone past it, or it would block the ring for good.
+ */
+static bool has_message(const struct end *end)
+{
+    uint32_t size = size_at(end);
+    if (size <= YOKE_INBOX_SIZE_MASK || is_vacant(end, size))
+        return size <= YOKE_INBOX_SIZE_MASK;
+    return is_filled(end->ring, &end->shape, end->position + 1);
 }
 
 YOKE_HOT void empty(struct end *end, char *buffer, uint32_t size)
@@ -300,20 +348,19 @@ YOKE_HOT void empty(struct end *end, char *buffer, uint32_t size)
     yoke_store(&ring->head, position);
 }
 
-/* Begins a run in the next ring that has a message, or else in the last one. */
+/* Begins a run in the next ring that has a message. */
 static int find_message(struct end *end)
 {
-    uint32_t rings = yoke_load(&end->wire->rings_used);
-    end->rings = rings < end->shape.senders ? rings : end->shape.senders;
+    uint32_t rings = rings_of(end);
     end->relaxed -= end->relaxed < end->limit - end->position ? end->relaxed : end->limit - end->position;
     end->limit = end->position;
-    for (uint32_t left = end->rings; left; left--) {
-        end->turn = end->turn + 1 < end->rings ? end->turn + 1 : 0;
+    for (uint32_t left = rings; left; left--) {
+        end->turn = end->turn + 1 < rings ? end->turn + 1 : 0;
         end->ring = yoke_inbox_ring(end->wire, &end->shape, end->turn);
         end->position = end->limit = yoke_peek(&end->ring->head);
         end->cell = yoke_inbox_cell(end->ring, &end->shape, end->position);
-        if (size_at(end) <= YOKE_INBOX_SIZE_MASK) {
-            begin_run(end, end->rings > 1 ? RUN_SHARED : RUN_MAX, &end->wire->signal);
+        if (has_message(end)) {
+            begin_run(end, rings > 1 ? RUN_SHARED : RUN_MAX, &end->wire->signal);
             return YOKE_OK;
         }
     }
@@ -373,7 +420,7 @@ YOKE_HOT int take_quickly(yoke_inbox inbox, char *buffer, size_t capacity, bool 
             return yoke_signal_needs_wake(&ring->room) ? wake(&ring->room, &ring->sender, (int)size)
                                                        : (int)size;
         }
-        if (size > YOKE_INBOX_SIZE_MASK && yoke_equals(&end->wire->rings_used, 1))
+        if (is_vacant(end, size) && yoke_equals(&end->wire->rings_used, 1))
             result = YOKE_ERROR_TIMEOUT;
     }
     yoke_lock_leave_favoured(YOKE_LOCK_OBJECT, key);

@@ -17,9 +17,8 @@ void yoke_end_wake_peer(struct yoke_end *end, uint32_t level)
     yoke_port_fence(); /* the caller's change of state before the peer's wishes */
     if (!yoke_load(&end->peer->signal.wanted) || level < yoke_peek(&end->peer->wake_level))
         return;
-    uint32_t member = yoke_end_peer_owner(end) - YOKE_STREAM_OWNED;
-    if (member < yoke_local.layout.members)
-        yoke_signal_wake(&end->peer->signal, member);
+    yoke_signal_wake_owner(&end->peer->signal, &end->stream->owners[!yoke_end_role(end->handle)],
+                           YOKE_STREAM_OWNED);
 }
 
 void yoke_end_wake_all(struct yoke_end *end)

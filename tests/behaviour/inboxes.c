@@ -162,6 +162,56 @@ static void a_ring_passes_to_the_next_sender(void)
         CHECK_EQUAL(receive_number(inbox), turn);
 }
 
+/* Firmware remembers so few ends that two of three inboxes share an entry. */
+static void inboxes_that_take_turns_serve_every_sender(void)
+{
+    enum {
+        INBOXES = 3,
+        EACH = 100
+    };
+    yoke_inbox inboxes[INBOXES] = {0};
+    for (int i = 0; i < INBOXES; i++) {
+        if (role == B)
+            CHECK_OK(yoke_inbox_create(NULL, &(yoke_inbox_config){4, EACH, 2}, &inboxes[i]));
+        inboxes[i] = share(B, inboxes[i]);
+        if (role != B)
+            CHECK_OK(yoke_inbox_open_handle(inboxes[i]));
+        after_case(close_inbox, inboxes[i]);
+    }
+    for (uint32_t i = 0; role != B && i < INBOXES * EACH; i++)
+        send_number(inboxes[i % INBOXES], i / INBOXES * ROLES + (uint32_t)role);
+    meet();
+    uint32_t next[INBOXES][ROLES] = {0};
+    for (uint32_t i = 0; role == B && i < INBOXES * EACH; i++) {
+        uint32_t number = receive_number(inboxes[i % INBOXES]);
+        CHECK_EQUAL(number / ROLES, next[i % INBOXES][number % ROLES]++);
+    }
+    for (int i = 0; role == B && i < INBOXES; i++)
+        CHECK(next[i][A] > EACH / 4 && next[i][C] > EACH / 4);
+}
+
+/* A new sender has to find the end of what is waiting, however much that is and wherever it starts. */
+static void a_sender_resumes_at_any_fill(void)
+{
+    yoke_inbox inbox = shared_inbox(B, (yoke_inbox_config){.depth = 8});
+    after_case(close_inbox, inbox);
+    if (role != B)
+        return;
+    uint32_t sent = 0;
+    uint32_t received = 0;
+    for (uint32_t fill = 0; fill <= 8; fill++) {
+        for (; sent < received + fill; sent++) {
+            CHECK_OK(yoke_inbox_open_handle(inbox));
+            send_number(inbox, sent);
+            close_inbox(inbox);
+        }
+        if (fill == 8)
+            CHECK_FAILS(yoke_inbox_send(inbox, NULL, 0, briefly()), TIMEOUT);
+        for (; received < sent; received++)
+            CHECK_EQUAL(receive_number(inbox), received);
+    }
+}
+
 static void mistakes_are_errors(void)
 {
     yoke_inbox inbox = shared_inbox(A, (yoke_inbox_config){0});
@@ -226,4 +276,5 @@ static void a_killed_sender_leaves_only_whole_messages(void)
 CASES(CASE(every_size_arrives_whole), CASE(each_sender_keeps_its_order),
       CASE(a_full_ring_holds_only_its_sender_back), CASE(it_is_a_source_beside_a_queue),
       CASE(the_next_reader_gets_what_is_left), CASE(a_ring_passes_to_the_next_sender),
+      CASE(inboxes_that_take_turns_serve_every_sender), CASE(a_sender_resumes_at_any_fill),
       CASE(mistakes_are_errors), LINUX_CASE(a_killed_sender_leaves_only_whole_messages))

@@ -98,6 +98,7 @@ int close_any(yoke_handle handle)
         [YOKE_KIND_GATE] = yoke_gate_close,
         [YOKE_KIND_HEAP] = yoke_heap_close,
         [YOKE_KIND_LIST] = yoke_list_close,
+        [YOKE_KIND_INBOX] = yoke_inbox_close,
         [YOKE_KIND_STREAM] = yoke_stream_close,
         [YOKE_KIND_STREAM_READER] = yoke_stream_close,
         [YOKE_KIND_STREAM_WRITER] = yoke_stream_close,

@@ -63,7 +63,7 @@ static void name_channel(const struct channels *channels, struct channel *channe
 {
     static const char *const kinds[YOKE_KINDS] = {
         [YOKE_KIND_VALUE] = "event",   [YOKE_KIND_QUEUE] = "queue",        [YOKE_KIND_GATE] = "gate",
-        [YOKE_KIND_STREAM] = "stream", [YOKE_KIND_FRAME_QUEUE] = "frames",
+        [YOKE_KIND_STREAM] = "stream", [YOKE_KIND_FRAME_QUEUE] = "frames", [YOKE_KIND_INBOX] = "inbox",
     };
     yoke_handle handle = channel->handle;
     const struct catalogue_entry *entry = find(&channels->entries, handle);

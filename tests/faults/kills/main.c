@@ -133,7 +133,7 @@ static uint32_t try_scenario(const struct scenario *scenario, bool pairs)
 int main(int argc, char **argv)
 {
     static const struct scenario *const groups[] = {queue_scenarios, memory_scenarios, lock_scenarios,
-                                                    flow_scenarios, setup_scenarios};
+                                                    flow_scenarios,  inbox_scenarios,  setup_scenarios};
     bool pairs = argc >= 4 && strcmp(argv[1], "pairs") == 0;
     REQUIRE(pairs || (argc >= 2 && strcmp(argv[1], "singles") == 0));
     const char *only = argv[pairs ? 4 : 2];
@@ -147,6 +147,7 @@ int main(int argc, char **argv)
     MUST(yoke_attach());
     audit_begin();
     open_readers_during_a_put();
+    change_hands_during_a_wake_up();
 
     uint32_t trials = 0;
     for (size_t group = 0; group < COUNT_OF(groups); group++) {

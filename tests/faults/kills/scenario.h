@@ -37,7 +37,7 @@ struct scenario {
 
 /* Each ends with an entry that is all zero. */
 extern const struct scenario queue_scenarios[], memory_scenarios[], lock_scenarios[], flow_scenarios[],
-    setup_scenarios[];
+    inbox_scenarios[], setup_scenarios[];
 
 enum {
     FIRST,
@@ -58,6 +58,9 @@ void may_die_here(void);
 
 /* races.c */
 void open_readers_during_a_put(void);
+
+/* inboxes.c */
+void change_hands_during_a_wake_up(void);
 
 /* tally.c: accounts for numbered things that travel from senders to readers, in the ledger. */
 

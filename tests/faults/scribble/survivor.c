@@ -15,6 +15,7 @@ struct objects {
     yoke_gate gates[2];
     yoke_heap heap;
     yoke_list list;
+    yoke_inbox inbox;
     yoke_stream stream;
     yoke_frame_pool frames;
     yoke_frame_queue frame_queue;
@@ -81,6 +82,7 @@ uint32_t survivor_create(uint32_t core)
     TRY(yoke_gate_create_with(NULL, &(yoke_gate_config){.method = YOKE_GATE_SOFTWARE}, &own->gates[1]));
     TRY(yoke_heap_create(name, 4096, &own->heap));
     TRY(yoke_list_create(name, YOKE_NO_HANDLE, &own->list));
+    TRY(yoke_inbox_create(name, &(yoke_inbox_config){.size = 20, .depth = 8, .senders = 2}, &own->inbox));
     TRY(yoke_stream_create(name, &ring, &own->stream));
     TRY(yoke_stream_open_handle(own->stream, YOKE_STREAM_READER, &self.reader));
     TRY(yoke_frame_pool_create(name, &frames, &own->frames));
@@ -101,6 +103,8 @@ uint32_t survivor_open(void)
     TRY(yoke_gate_open(name, SOON, &other->gates[0]));
     TRY(yoke_heap_open(name, SOON, &other->heap));
     TRY(yoke_list_open(name, SOON, &other->list));
+    TRY(yoke_inbox_open(name, SOON, &other->inbox));
+    TRY(yoke_inbox_open_handle(self.own.inbox));
     TRY(yoke_stream_open(name, YOKE_STREAM_WRITER, SOON, &self.writer));
     TRY(yoke_frame_queue_open(name, SOON, &other->frame_queue));
     TRY(yoke_frame_open_writer(other->frame_queue, &self.frame_writer));
@@ -203,6 +207,24 @@ static void use_list(void)
     TRY(yoke_list_check(self.own.list));
 }
 
+static void use_inboxes(void)
+{
+    char bytes[20] = "";
+    succeeds(yoke_wait_any(&self.own.inbox, 1, SOON), YOKE_ERROR_TIMEOUT);
+    for (int turn = 0; turn < 5; turn++) {
+        int size = yoke_inbox_receive(self.own.inbox, bytes, sizeof bytes, SOON);
+        succeeds(size, YOKE_ERROR_TIMEOUT);
+        REQUIRE(size <= (int)sizeof bytes);
+    }
+    for (size_t size = 0; size <= sizeof bytes; size += 10) {
+        succeeds(yoke_inbox_send(self.other.inbox, bytes, size, SOON), YOKE_ERROR_TIMEOUT);
+        succeeds(yoke_inbox_send(self.own.inbox, bytes, size, SOON), YOKE_ERROR_TIMEOUT);
+    }
+    /* Any close makes this member read the shared state anew. */
+    if (self.rounds % 2 && TRY(yoke_inbox_open_handle(self.own.inbox)))
+        TRY(yoke_inbox_close(self.own.inbox));
+}
+
 static void use_streams(void)
 {
     yoke_stream_span span;
@@ -291,6 +313,7 @@ uint32_t survivor_work(void)
     use_gate(self.own.gates[1]);
     use_heap();
     use_list();
+    use_inboxes();
     use_streams();
     use_frames();
     use_directory();
@@ -301,9 +324,10 @@ uint32_t survivor_work(void)
 uint32_t survivor_leave(void)
 {
     const struct objects *own = &self.own;
-    const yoke_handle handles[] = {self.writer, self.reader, self.frame_writer, self.frame_readers[0],
-                                   own->queue,  own->pool,   own->gates[0],     own->heap,
-                                   own->list,   own->stream, own->frames,       own->frame_queue};
+    const yoke_handle handles[] = {self.writer, self.reader,     self.frame_writer, self.frame_readers[0],
+                                   own->queue,  own->pool,       own->gates[0],     own->heap,
+                                   own->list,   own->stream,     own->frames,       own->frame_queue,
+                                   own->inbox,  self.other.inbox};
     for (size_t index = 0; index < COUNT_OF(handles); index++)
         TRY(close_any(handles[index]));
     TRY(yoke_detach());
