@@ -230,7 +230,8 @@ BENCH_SCENARIO(.name = "messageq-trip", .title = "MessageQ round trip", .order =
                .targets[1] = {BENCH_AT_MOST, "syslink", "floor", 1.5})
 BENCH_SCENARIO(.name = "messageq-one-way", .title = "MessageQ one way", .unit = "ns per message",
                .order = 201, .depth = BENCH_DEPTH, PAIR)
-BENCH_SCENARIO(.name = "notify-trip", .title = "Notify round trip", .order = 202, TRIP)
+BENCH_SCENARIO(.name = "notify-trip", .title = "Notify round trip", .order = 202, TRIP,
+               .targets[1] = {BENCH_AT_MOST, "syslink-callback", "yoke", 1.1})
 BENCH_SCENARIO(.name = "notify-one-way", .title = "Notify one way", .unit = "ns per event", .order = 203,
                .depth = 1, PAIR)
 
@@ -241,5 +242,8 @@ BENCH_ROW(.scenario = "messageq-one-way", .open = open_queues, .run = native_one
 BENCH_ROW(.scenario = "messageq-one-way", .open = open_message_q, .run = run_message_q, SYSLINK)
 BENCH_ROW(.scenario = "notify-trip", .open = open_events, .run = run_events, NATIVE)
 BENCH_ROW(.scenario = "notify-trip", .open = open_notify, .run = run_events, SYSLINK)
+BENCH_ROW(.scenario = "notify-trip", .open = open_notify, .run = run_events, .contender = "syslink-callback",
+          .description = "the same, answered in the callback as the native row is",
+          .service = &member_service, .close = close_syslink)
 BENCH_ROW(.scenario = "notify-one-way", .open = open_events, .run = run_events, NATIVE)
 BENCH_ROW(.scenario = "notify-one-way", .open = open_notify, .run = run_events, SYSLINK)

@@ -16,7 +16,7 @@
 #include "../syslink_streams.h"
 
 static UInt16 host;
-static bool answers;
+static bool answers, answers_in_callback;
 static Semaphore_Handle heard;
 static UInt32 last_payload;
 
@@ -29,11 +29,18 @@ void bench_fail(const char *format, ...)
     _exit(EXIT_FAILURE);
 }
 
+static void answer_event(UInt32 payload)
+{
+    syslink_check(Notify_sendEvent(host, 0, SYSLINK_EVENT, payload, TRUE), "send an event");
+}
+
 /* A payload is the number of events still to come. */
 static Void on_event(UInt16 sender, UInt16 line, UInt32 id, UArg argument, UInt32 payload)
 {
     (void)sender, (void)line, (void)id, (void)argument;
     last_payload = payload;
+    if (answers_in_callback)
+        answer_event(payload);
     if (answers || payload == 0)
         Semaphore_post(heard);
 }
@@ -43,7 +50,7 @@ static void serve_events(uint64_t count)
     for (count = answers ? count : 1; count; count--) {
         Semaphore_pend(heard, (UInt)BIOS_WAIT_FOREVER);
         if (answers)
-            syslink_check(Notify_sendEvent(host, 0, SYSLINK_EVENT, last_payload, TRUE), "send an event");
+            answer_event(last_payload);
     }
 }
 
@@ -99,7 +106,8 @@ int main(int argc, char **argv)
     if (argc != 4)
         return 2;
     host = MultiProc_getId(argv[3]);
-    answers = strstr(argv[1], "trip");
+    answers_in_callback = strstr(argv[2], "callback");
+    answers = strstr(argv[1], "trip") && !answers_in_callback;
     heard = Semaphore_create(0, NULL, NULL);
     Task_Params params;
     Task_Params_init(&params);
