@@ -218,7 +218,8 @@ YOKE_COLD bool enter_without_line(struct yoke_gate_view *view, yoke_time deadlin
 {
     int result = YOKE_ERROR_TIMEOUT;
     for (uint32_t nap = FIRST_NAP_US; nap <= LAST_NAP_US && !yoke_expired(deadline); nap *= 2) {
-        result = yoke_linger(try_free_gate, view, deadline);
+        if (YOKE_PORT_THREADS) /* firmware lacks it, and an unoptimised build keeps this function */
+            result = yoke_linger(try_free_gate, view, deadline);
         if (result != YOKE_ERROR_TIMEOUT)
             break;
         yoke_port_sleep(0, 0, yoke_after_us(nap));
