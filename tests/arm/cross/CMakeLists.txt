@@ -1,4 +1,4 @@
-# What ../build compiles for an Arm host: all that Yoke installs, and the behaviour tests.
+# What ../build compiles for an Arm host: the library, the commands, the TI interfaces and the behaviour tests.
 cmake_minimum_required(VERSION 3.20)
 project(YokeOnArm C)
 
@@ -16,9 +16,11 @@ target_include_directories(harness PUBLIC "${behaviour}" "${root}/src")
 target_compile_definitions(harness PUBLIC _GNU_SOURCE UNDER_QEMU_USER "YOKE_PROGRAM=\"${YOKE_WRAPPER}\"")
 target_link_libraries(harness PUBLIC yoke)
 
+add_custom_target(tested DEPENDS yoke-cli yoke-shared yoke-syslink yoke-ipc3 yoke-bios)
 file(GLOB sources CONFIGURE_DEPENDS "${behaviour}/*.c" "${behaviour}/linux/*.c")
 foreach(source IN LISTS sources)
     cmake_path(GET source STEM module)
     add_executable(behaviour-${module} "${source}")
     target_link_libraries(behaviour-${module} PRIVATE harness)
+    add_dependencies(tested behaviour-${module})
 endforeach()
