@@ -2,6 +2,7 @@
 #include <yoke/rpmsg.h>
 
 #include "base/wait.h"
+#include "ipc/pace.h"
 #include "rpmsg/wire.h"
 #include "service/region.h"
 
@@ -44,18 +45,38 @@ struct call {
     const void *data;
     size_t size;
     bool wants_kicks;
+    bool will_spin;
 };
 
-/* A host seldom changes its descriptors from lap to lap, so the next message can travel beside the index. */
-static void prefetch_next(const yoke_rpmsg_device *device)
+/* A host seldom changes its descriptors from lap to lap, so this is a good guess. */
+static const char *next_buffer(const yoke_rpmsg_device *device, unsigned direction)
 {
-    const struct yoke_rpmsg_ring *ring = &device->rings[RPMSG_FROM_HOST];
+    const struct yoke_rpmsg_ring *ring = &device->rings[direction];
     const volatile struct rpmsg_available *available = ring->available;
     const volatile struct rpmsg_descriptor *descriptors = ring->descriptors;
     const yoke_rpmsg_window *window = device->port->windows;
     uint32_t mask = ring->slots - 1u;
     uint32_t address = descriptors[available->descriptors[ring->taken & mask] & mask].address_low;
-    rpmsg_prefetch((const char *)((uintptr_t)window->base + (address - window->physical)));
+    return (const char *)((uintptr_t)window->base + (address - window->physical));
+}
+
+/* A message travels beside the index, and the buffer for the next answer is fetched while the host is at
+ * work. */
+static int poll_at_pace(const struct call *call)
+{
+    yoke_rpmsg_device *device = call->device;
+    if (yoke_pace.looks && device->state == YOKE_OK)
+        rpmsg_prefetch(next_buffer(device, RPMSG_FROM_HOST));
+    int result = yoke_rpmsg_poll(device);
+    if (result < 0) {
+        pace_found_empty(call->will_spin);
+        return result;
+    }
+    const char *answer = next_buffer(device, RPMSG_TO_HOST);
+    yoke_pace.next_slot = answer;
+    yoke_port_prefetch((const void *)((uintptr_t)answer + PACE_LINE));
+    pace_received((struct pace_lines){device, device, NULL, 0});
+    return result;
 }
 
 static int attempt(void *context, uint32_t *channels)
@@ -68,9 +89,7 @@ static int attempt(void *context, uint32_t *channels)
     }
     if (call->sender)
         return yoke_rpmsg_send(call->sender, call->destination, call->data, call->size);
-    if (YOKE_PORT_FAST_PATHS && call->device->state == YOKE_OK)
-        prefetch_next(call->device);
-    int result = yoke_rpmsg_poll(call->device);
+    int result = YOKE_PORT_FAST_PATHS && !channels ? poll_at_pace(call) : yoke_rpmsg_poll(call->device);
     return result == YOKE_ERROR_PEER_GONE ? YOKE_ERROR_TIMEOUT : result;
 }
 
@@ -88,11 +107,13 @@ static int wait_for(struct call *call, yoke_time deadline)
 
 int yoke_rpmsg_poll_until(yoke_rpmsg_device *device, yoke_time deadline)
 {
-    return wait_for(&(struct call){.device = device}, deadline);
+    return wait_for(
+        &(struct call){.device = device, .will_spin = deadline != YOKE_NO_WAIT && yoke_may_spin()}, deadline);
 }
 
 int yoke_rpmsg_send_until(yoke_rpmsg_endpoint *endpoint, uint32_t destination, const void *data, size_t size,
                           yoke_time deadline)
 {
-    return wait_for(&(struct call){endpoint->device, endpoint, destination, data, size, false}, deadline);
+    return wait_for(&(struct call){endpoint->device, endpoint, destination, data, size, false, false},
+                    deadline);
 }

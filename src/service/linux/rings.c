@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "ipc/pace.h"
+
 #define MESSAGES_PER_REQUEST 256u /* a reader that sleeps this seldom spares the core its kicks */
 
 static volatile struct rpmsg_header *buffer_of(const struct driver_ring *ring, uint32_t descriptor)
@@ -82,6 +84,12 @@ int yoke_rings_send(struct rings *rings, uint32_t source, uint32_t destination, 
         ring->descriptors[descriptor].length = length;
     offer(ring, (uint16_t)descriptor);
     publish(rings, ring);
+    /* The next buffer can be ours by the time that it is needed. */
+    const volatile char *next =
+        (const volatile char *)buffer_of(ring, ((uint32_t)descriptor + 1) & (rings->buffers - 1));
+    yoke_port_prefetch(next);
+    yoke_port_prefetch(next + PACE_LINE);
+    yoke_pace.next_slot = &ring->available->index;
     return YOKE_OK;
 }
 
@@ -90,7 +98,8 @@ int yoke_rings_peek(struct rings *rings, struct rings_message *message)
     struct driver_ring *ring = &rings->ends[RPMSG_TO_HOST];
     uint32_t length = 0;
     /* Buffers nearly always come back in order, so the next one can travel beside the index. */
-    rpmsg_prefetch(buffer_of(ring, ring->available->descriptors[ring->taken & (ring->slots - 1)]));
+    if (yoke_pace.looks)
+        rpmsg_prefetch(buffer_of(ring, ring->available->descriptors[ring->taken & (ring->slots - 1)]));
     int descriptor = next_returned(rings, ring, &length);
     if (descriptor == YOKE_ERROR_TIMEOUT && ring->published != ring->offered)
         publish(rings, ring);

@@ -11,6 +11,7 @@
 #include <yoke/wait.h>
 
 #include "base/wait.h"
+#include "ipc/pace.h"
 #include "port/linux/threads.h"
 
 /* Past this, messages that nobody reads stay in their ring, and the core has to wait. */
@@ -172,6 +173,7 @@ struct transfer {
     void *bytes;
     size_t size;
     bool must_retry; /* no wake-up is sure to come */
+    bool will_spin;
 };
 
 static int try_receive(void *context, uint32_t *channels)
@@ -193,6 +195,11 @@ static int try_receive(void *context, uint32_t *channels)
             yoke_rings_consume(&service->link->rings, &message);
     }
     services_unlock(key);
+    if (result >= 0)
+        pace_received(
+            (struct pace_lines){&yoke_services, &yoke_services, NULL, 0}); /* there is nothing to guess */
+    else
+        pace_found_empty(transfer->will_spin && !channels);
     return result;
 }
 
@@ -200,7 +207,10 @@ int yoke_service_receive(yoke_handle service, void *buffer, size_t capacity, yok
 {
     if (!buffer && capacity)
         return YOKE_ERROR_ARGUMENT;
-    return yoke_wait_for(try_receive, &(struct transfer){service, buffer, capacity, false}, NULL, deadline);
+    return yoke_wait_for(
+        try_receive,
+        &(struct transfer){service, buffer, capacity, false, deadline != YOKE_NO_WAIT && yoke_may_spin()},
+        NULL, deadline);
 }
 
 static int send_on_link(struct service *service, const struct transfer *transfer, uint32_t *channels)
@@ -243,7 +253,7 @@ int yoke_service_send(yoke_handle service, const void *data, size_t size, yoke_t
         return YOKE_ERROR_ARGUMENT;
     if (size > YOKE_SERVICE_MESSAGE_MAX)
         return YOKE_ERROR_TOO_BIG;
-    struct transfer transfer = {service, (void *)data, size, false};
+    struct transfer transfer = {service, (void *)data, size, false, false};
     int result = try_send(&transfer, NULL);
     while (result == YOKE_ERROR_TIMEOUT && !yoke_expired(deadline)) {
         yoke_time retry = transfer.must_retry ? yoke_after_ms(NODE_RETRY_MILLISECONDS) : YOKE_FOREVER;
