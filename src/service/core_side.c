@@ -97,7 +97,10 @@ static int attempt(void *context, uint32_t *channels)
 static int wait_for(struct call *call, yoke_time deadline)
 {
     uint16_t session = call->device->session;
-    int result = yoke_wait_for(attempt, call, NULL, deadline);
+    /* The wait's first look is then the one that pacing aims at a message. */
+    int result = YOKE_PORT_FAST_PATHS && call->will_spin ? attempt(call, NULL) : YOKE_ERROR_TIMEOUT;
+    if (result == YOKE_ERROR_TIMEOUT)
+        result = yoke_wait_for(attempt, call, NULL, deadline);
     if (call->wants_kicks || session != call->device->session) {
         yoke_rpmsg_want_kicks(call->device, false);
         yoke_port_ring(yoke_local.member, UINT32_MAX);
@@ -114,6 +117,9 @@ int yoke_rpmsg_poll_until(yoke_rpmsg_device *device, yoke_time deadline)
 int yoke_rpmsg_send_until(yoke_rpmsg_endpoint *endpoint, uint32_t destination, const void *data, size_t size,
                           yoke_time deadline)
 {
+    int result = yoke_rpmsg_send(endpoint, destination, data, size);
+    if (result != YOKE_ERROR_TIMEOUT)
+        return result;
     return wait_for(&(struct call){endpoint->device, endpoint, destination, data, size, false, false},
                     deadline);
 }
