@@ -207,7 +207,8 @@ int yoke_service_receive(yoke_handle service, void *buffer, size_t capacity, yok
 {
     if (!buffer && capacity)
         return YOKE_ERROR_ARGUMENT;
-    struct transfer transfer = {service, buffer, capacity, false, deadline != YOKE_NO_WAIT && yoke_may_spin()};
+    struct transfer transfer = {service, buffer, capacity, false,
+                                deadline != YOKE_NO_WAIT && yoke_may_spin()};
     /* The wait's first look is then the one that pacing aims at the answer. */
     int result = transfer.will_spin ? try_receive(&transfer, NULL) : YOKE_ERROR_TIMEOUT;
     return result != YOKE_ERROR_TIMEOUT ? result : yoke_wait_for(try_receive, &transfer, NULL, deadline);
