@@ -47,6 +47,21 @@ static void ignores_late_sightings_at_the_ends(void **state)
     foreign_clock_free(&clock);
 }
 
+static void never_puts_a_stamp_after_its_sighting(void **state)
+{
+    (void)state;
+    /* The second is dropped for the third, and lies below the edge from the first to the third. */
+    const int64_t sightings[][2] = {{0, 4000}, {11000000, 500}, {19000000, 400}};
+    struct foreign_clock clock = {0};
+    for (int i = 0; i < 3; i++)
+        foreign_clock_bound(&clock, (uint64_t)sightings[i][0], sightings[i][0] + sightings[i][1]);
+    foreign_clock_settle(&clock);
+    for (int i = 0; i < 3; i++)
+        assert_true(foreign_clock_convert(&clock, (uint64_t)sightings[i][0]) <=
+                    sightings[i][0] + sightings[i][1]);
+    foreign_clock_free(&clock);
+}
+
 static void bridges_the_wrap_of_a_stamp(void **state)
 {
     (void)state;
@@ -59,6 +74,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(follows_a_drifting_clock),
         cmocka_unit_test(ignores_late_sightings_at_the_ends),
+        cmocka_unit_test(never_puts_a_stamp_after_its_sighting),
         cmocka_unit_test(bridges_the_wrap_of_a_stamp),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

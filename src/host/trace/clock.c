@@ -121,16 +121,29 @@ void foreign_clock_settle(struct foreign_clock *clock)
     clock->corners = corners;
 }
 
+static int64_t hull_at(const struct foreign_clock *clock, int64_t stamp)
+{
+    size_t next = count_before(clock->hull, clock->corners, stamp);
+    if (next == 0 || next == clock->corners)
+        return clock->hull[next ? next - 1 : 0].ahead;
+    struct sighting from = clock->hull[next - 1];
+    return from.ahead + llround(slope(from, clock->hull[next]) * (double)(stamp - from.stamp));
+}
+
 int64_t foreign_clock_convert(const struct foreign_clock *clock, uint64_t stamp)
 {
     int64_t own = (int64_t)stamp;
     if (!clock->corners)
         return own;
-    size_t next = count_before(clock->hull, clock->corners, own);
-    if (next == 0 || next == clock->corners)
-        return own + clock->hull[next ? next - 1 : 0].ahead;
-    struct sighting from = clock->hull[next - 1];
-    return own + from.ahead + llround(slope(from, clock->hull[next]) * (double)(own - from.stamp));
+    int64_t ahead = hull_at(clock, own);
+    /* A sloping edge may pass above the sightings that a stretch has dropped, but its tightest one does not.
+     */
+    int64_t start = own / STRETCH * STRETCH;
+    size_t index = count_before(clock->sightings, clock->count, start);
+    const struct sighting *tightest = &clock->sightings[index];
+    if (index < clock->count && tightest->stamp < start + STRETCH && tightest->ahead < ahead)
+        ahead = tightest->ahead;
+    return own + ahead;
 }
 
 void foreign_clock_free(struct foreign_clock *clock)
